@@ -24,7 +24,8 @@ AUDIT_METRICS = {
     "division": "divisions",
 }
 
-Kind = Literal["portable", "vectorised"]
+# `unknown` is code that kembench could not examine, such as a library's.
+Kind = Literal["portable", "vectorised", "unknown"]
 Keccak = Literal["common", "private", "outside"]
 
 
@@ -76,6 +77,9 @@ class TimingInfo(BaseModel):
     unit: str
     statistic: str
     precision: float | None = None  # The half-width aimed at, in percent.
+    input_precision: float | None = None  # The same, where the cost depends on the input.
+    # Whether the intervals allow for the variation between runs. Those of version 1.0.0 do not.
+    covers_other_runs: bool = False
     budget: float | None = None  # Seconds.
     iterations: int | None = None
     seconds: float = 0
@@ -91,9 +95,18 @@ class TimingInfo(BaseModel):
 class SchemeInfo(BaseModel):
     family: str
     category: int | None = None
+    category_note: str = ""  # What a reader must know wherever it is ranked by its category.
     security: str = ""
     standing: str = ""
     version: str = ""
+
+
+class SourceInfo(BaseModel):
+    """The state of an added scheme's folder when it was built."""
+
+    sha256: str = ""  # Of the names and contents of its files.
+    commit: str = ""  # Empty if git does not track the folder.
+    modified: bool = False  # Whether its files differ from that commit.
 
 
 class Entry(BaseModel):
@@ -109,6 +122,11 @@ class Entry(BaseModel):
     keccak: Keccak | None = None
     kat: Literal["matched", "none"] | None = None
     kat_records: int = 0
+    round_trips: int = 0
+    audited: list[str] = []  # The operations whose branches and addresses were audited.
+    source: SourceInfo | None = None
+    libraries: dict[str, str] = {}  # The version of each linked library.
+    noise: dict[str, str] = {}  # For each operation whose time is noisy, the cause and the cure.
     flags: str = ""
     sha256: str = ""
     memory_method: Literal["massif", "painting"] | None = None
