@@ -1,6 +1,9 @@
 name: NTRU
 version: NIST round 3
 standing: not selected
+category_note: >-
+  NTRU's categories (1, 3, 3, 5) are its claims in the local model of computation. In the non-local
+  model, its submission claims none, 1, 1 and 3.
 package: pqcrypto-saber
 path: "{package}/pqclean/crypto_kem/{set}/{impl}"
 upstream: "{package}/pqclean/crypto_kem/{set}/META.yml"

@@ -77,3 +77,16 @@ def test_a_new_set_takes_only_a_meta_yml(tmp_path, text, status, message):
     done = kembench("verify", "--kem", "sntrup653", env={"KEMBENCH_CATALOGUE": str(tmp_path)})
     assert done.returncode == status
     assert message in done.stdout + done.stderr
+
+
+def test_a_category_note_reaches_the_scheme_from_either_kind_of_meta_file(tmp_path):
+    files = {"api.h": "", "kem.c": "", "META.yml": "category-note: Only against CPA.\n"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    chosen = Selection(["ntruh*", "saber"], ["clean"], added=[tmp_path]).resolve()
+    notes = {each.scheme: each.info.category_note for each in chosen}
+    assert (notes.pop("saber"), notes.pop(chosen[-1].scheme)) == ("", "Only against CPA.")
+    assert list(notes.values()) == 4 * [
+        "NTRU's categories (1, 3, 3, 5) are its claims in the local model of computation. "
+        "In the non-local model, its submission claims none, 1, 1 and 3."
+    ]

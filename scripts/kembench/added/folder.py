@@ -177,6 +177,7 @@ class Folder:
             info=SchemeInfo(
                 family=self.meta.family or self.meta.name or self.name,
                 category=self.meta.category,
+                category_note=self.meta.category_note,
                 security=self.meta.security,
                 version=self.meta.version,
             ),

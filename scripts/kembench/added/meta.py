@@ -75,6 +75,7 @@ class Meta(BaseModel):
     family: Line = Field("", description="a name such as MyKEM")
     version: Line = Field("", description="one line of text")
     category: int | None = Field(None, ge=1, le=5, description="a whole number from 1 to 5")
+    category_note: Line = Field("", description="one line of text")
     security: Annotated[Literal["CPA", "CCA", ""], BeforeValidator(_notion)] = Field(
         "", description="CPA or CCA"
     )

@@ -7,7 +7,6 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from kembench.errors import UsageError
-from kembench.results.model import Kind
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][\w.+-]*$", max_length=80)]
 Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
@@ -43,13 +42,14 @@ class Layer(BaseModel):
 
 class Claims(Layer):
     category: Annotated[int, Field(ge=1, le=5)] | None = None
+    category_note: str = ""
     security: Literal["CPA", "CCA"] = "CCA"
     standing: Literal["standardised", "selected", "not selected", ""] = ""
     version: str = ""
 
 
 class ImplementationMeta(Layer):
-    kind: Kind = "portable"
+    kind: Literal["portable", "vectorised"] = "portable"
     architecture: Literal["x86_64", "aarch64"] | None = None
     features: list[str] = []
 
