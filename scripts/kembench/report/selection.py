@@ -1,14 +1,19 @@
-"""The part of a stored run that --kem, --impl, --category and --suite choose."""
+"""The part of a stored run that --kem, --impl, --category, --suite and --baseline choose."""
+
+from __future__ import annotations
 
 import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
 
 from kembench.catalogue.select import match_names, matches, split
 from kembench.catalogue.suites import suite_patterns
 from kembench.errors import UsageError
-from kembench.report.study import Row
 from kembench.report.text import listing
+
+if TYPE_CHECKING:  # `run` checks --baseline before it has imported pandas.
+    from kembench.report.study import Row
 
 
 @dataclass(frozen=True)
@@ -51,14 +56,39 @@ class Selection:
         return chosen
 
 
-def baseline_rows(rows: list[Row], name: str | None) -> list[Row]:
-    if name is None:
-        return []
-    names = list(dict.fromkeys(row.scheme for row in rows))
-    found = [name] if name in names else match_names([name], names, "scheme")
+def check_baseline(text: str, pairs: list[tuple[str, str]]) -> None:
+    """Raise UsageError unless `text` names one of these schemes, or one SCHEME/IMPL pair."""
+    _match_baseline(text, pairs)
+
+
+def _match_baseline(text: str, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    schemes = [scheme for scheme, _ in pairs]
+    name, slash, implementation = (text, "", "") if text in schemes else text.partition("/")
+    scheme = _one(name.strip(), schemes, "scheme")
+    own = [each for other, each in pairs if other == scheme]
+    if slash:
+        own = [_one(implementation.strip(), own, f"implementation of {scheme}")]
+    return [(scheme, each) for each in own]
+
+
+def _one(text: str, names: list[str], what: str) -> str:
+    try:
+        found = [text] if text in names else match_names([text], names, what)
+    except UsageError as error:
+        raise UsageError(f"--baseline: {error}") from None
     if len(found) != 1:
-        raise UsageError(f"--baseline takes one scheme, and {name!r} matches {listing(found)}.")
-    return [row for row in rows if row.scheme == found[0]]
+        raise UsageError(
+            f"--baseline takes one {what}, and {text!r} matches {listing(found) or 'none'}. "
+            "Write SCHEME or SCHEME/IMPL."
+        )
+    return found[0]
+
+
+def baseline_rows(rows: list[Row], text: str | None) -> list[Row]:
+    if not text:
+        return []
+    pairs = _match_baseline(text, [row.key[:2] for row in rows])
+    return [row for row in rows if row.key[:2] in pairs]
 
 
 def _category(text: str) -> int:
