@@ -124,6 +124,10 @@ class Folder:
     def make_noisy(self, scheme):
         self.summary.loc[self.where(scheme, ["time", "total_time"]), "status"] = "noisy"
 
+    def add(self, scheme, operation, metric, value, unit, implementation="avx2"):
+        row = (scheme, implementation, BUILD, operation, metric, value, np.nan, np.nan, unit, "ok")
+        self.summary.loc[self.summary.index.max() + 1] = row
+
     def write(self, folder):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "run.json").write_text(self.run.model_dump_json(indent=1), encoding="utf-8")

@@ -1,6 +1,11 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from kembench.compare.changes import Change, orders
+from kembench.report.ranking import below
+from kembench.results.model import Figure, SourceInfo
 from report.synthetic import HOSTILE, SCHEMES, Folder, hostile, table
 
 SABER = ("saber", "avx2")
@@ -58,6 +63,84 @@ def test_ratios_intervals_and_changes_of_rank(compare, tmp_path):
     assert set(totals.drop(SABER)["verdict"]) == {"same"}
     agreement = table(tmp_path / "out", "agreement-b").set_index(["group", "operation"])
     assert agreement.loc[("Vectorised", "total"), ["same", "opposite"]].tolist() == [7, 3]
+
+
+@pytest.mark.parametrize("covered", [(True, True), (False, True)])
+def test_only_intervals_that_lack_the_variation_between_runs_are_widened(
+    compare, tmp_path, covered
+):
+    runs = Folder(), Folder()
+    for run, covers in zip(runs, covered, strict=True):
+        run.run.timing.covers_other_runs = covers
+    compare(*runs)
+    spread = np.exp(np.sqrt(2 * 0.003**2 + covered.count(False) * 0.01**2))
+    assert table(tmp_path / "out", "totals-b").loc[SABER, "B/A high"] == pytest.approx(spread)
+    method = (tmp_path / "out" / "compare.md").read_text()
+    assert ("The intervals of A do not allow" in method) == (False in covered)
+
+
+def test_runs_are_labelled_by_the_code_that_changed(compare, tmp_path):
+    before, after = Folder(), Folder()
+    before.entry("saber").source = SourceInfo(sha256="a" * 64, commit="c" * 40)
+    after.entry("saber").source = SourceInfo(sha256="b" * 64, commit="c" * 40, modified=True)
+    for made, version in ((before, "3.0.1"), (after, "3.5.0")):
+        made.entry("ml-kem-768").libraries = {"libcrypto": version}
+        made.entry("ml-kem-1024").libraries = {"libz": "1.3"}
+    said = compare(before, after)[1]
+    assert "ml-kem-768 (libcrypto 3.0.1 in A; libcrypto 3.5.0 in B)" in said
+    assert f"content {'b' * 12}, git commit {'c' * 12} modified in B" in said
+    assert "Same added code and libraries: ml-kem-1024." in said
+    caption = (tmp_path / "out" / "tables" / "totals-b.tex").read_text()
+    assert caption.index("a" * 12) < caption.index("B: Test CPU") < caption.index("b" * 12)
+
+
+def test_marks_and_notes_of_either_run_are_kept(compare, tmp_path):
+    after = Folder()
+    after.add("saber", "keygen", "input_dependent", 1, "flag")
+    after.run.schemes["saber"].category_note = "In one model only."
+    after.entry("saber").kind = "unknown"
+    after.make_noisy("ml-kem-768")
+    after.entry("ml-kem-768").noise = {"keygen": "Too few processes."}
+    said = compare(Folder(), after)[1]
+    saber = table(tmp_path / "out", "totals-b").loc[SABER]
+    assert saber[["group", "B notes"]].tolist() == ["Category 3, unknown kind", "input-dependent"]
+    assert "In one model only." in said
+    assert "ml-kem-768 avx2 keygen in the later run: Too few processes." in said
+
+
+def test_the_gate_reads_semicolons_and_names_a_summary_that_it_cannot_read(compare, tmp_path):
+    after = Folder()
+    after.slow_down("saber", 1.1)
+    path = after.write(tmp_path / "after") / "summary.csv"
+    after.summary.to_csv(path, sep=";", decimal=",", index=False)
+    assert "fails. B: saber avx2" in compare(Folder(), path, gate="3%")[1]
+    after.summary.to_csv(path, encoding="utf-16", index=False)
+    said = compare(Folder(), path, gate="3%")[1]
+    assert "save it as CSV UTF-8" in said
+    assert "--measure time" not in said
+
+
+TIMES = st.builds(
+    lambda value, spread, unit, status: Figure(
+        "", "time", value, unit, status, value - spread, value + spread
+    ),
+    st.integers(10, 30),
+    st.integers(0, 9),
+    st.sampled_from(["cycles", "ns"]),
+    st.sampled_from(["ok", "noisy"]),
+)
+
+
+@given(st.lists(st.tuples(TIMES, TIMES), max_size=6))
+def test_orders_agree_with_a_comparison_of_each_pair(times):
+    def order(one, other):
+        return below(one, other) - below(other, one)
+
+    expected = [
+        [order(first, a) * order(second, b) for a, b in times[index + 1 :]]
+        for index, (first, second) in enumerate(times)
+    ]
+    assert [list(signs) for signs in orders([Change(None, "", *at) for at in times])] == expected
 
 
 def test_significance_is_corrected_for_the_number_of_comparisons(compare, tmp_path):

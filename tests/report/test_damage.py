@@ -1,10 +1,14 @@
+import csv
 import json
+import tracemalloc
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kembench.report.study import rows_of
+from kembench.results.model import SUMMARY_COLUMNS
 from kembench.results.read import read
 from report.synthetic import Folder, table
 
@@ -32,11 +36,14 @@ DAMAGE = {
     "samples.csv.gz cannot be read": lambda run: cut(run / "samples.csv.gz"),
     "memory.csv.gz cannot be read": lambda run: (run / "memory.csv.gz").write_text("no gzip"),
     "profiles.csv is missing": lambda run: (run / "profiles.csv").unlink(),
-    "lacks the comma-separated": lambda run: (run / "symbols.csv").write_text("a;b\n1;2\n"),
+    "its header lacks the columns": lambda run: (run / "symbols.csv").write_text("a;b\n1;2\n"),
     "summary.csv ends inside a line": lambda run: cut(run / "summary.csv", 0.7),
     "run.json cannot be read": lambda run: cut(run / "run.json"),
     "where a number belongs": lambda run: replace(run / "summary.csv", ",170000.0,", ",lots,"),
     "runs backwards": lambda run: replace(run / "summary.csv", ",169490.0,", ",1e9,"),
+    "a value outside its own interval in 1 of its rows": lambda run: replace(
+        run / "summary.csv", ",170000.0,", ",17000.0,"
+    ),
     "two values for one figure": lambda run: append(
         run / "summary.csv", "saber,avx2,gcc-O3,,total_time,5,4,6,est-cycles,ok"
     ),
@@ -103,6 +110,60 @@ def test_a_summary_saved_on_windows_reads_the_same(tmp_path):
     results = read(tmp_path)
     assert results.summary.equals(before)
     assert not results.problems
+
+
+def save_again(path, delimiter, spell=str, above="", **dialect):
+    rows = list(csv.reader(path.read_text().splitlines()))
+    for row in rows[1:]:
+        row[5:8] = [cell and spell(float(cell)) for cell in row[5:8]]
+    with path.open("w", encoding="utf-8-sig", newline="") as stream:
+        stream.write(above)
+        csv.writer(stream, delimiter=delimiter, **dialect).writerows(rows)
+    path.write_bytes(path.read_bytes().rstrip())
+
+
+def german(value):
+    return f"{value:,}".translate(str.maketrans(",.", ".,")).removesuffix(",0")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        {"delimiter": ";"},
+        {"delimiter": "\t", "above": "Results\r\n\r\n"},
+        {"delimiter": ";", "spell": lambda value: str(value).replace(".", ","), "above": "sep=;\n"},
+        {"delimiter": ";", "spell": german},
+        {"delimiter": ",", "spell": german, "quoting": csv.QUOTE_ALL},
+        {"delimiter": ",", "spell": "{:,}".format},
+        {"delimiter": ";", "spell": lambda value: f"{value:.14E}".replace(".", ",")},
+    ],
+)
+def test_a_summary_saved_by_a_spreadsheet_reads_the_same(tmp_path, saved):
+    made = Folder({"a": ("F", 1, 123_456, 1184, 768)})
+    made.summary.loc[made.where("a", ["time_sd"]), "value"] = -1.125
+    before = read(made.write(tmp_path)).summary.reset_index(drop=True)
+    save_again(tmp_path / "summary.csv", **saved)
+    results = read(tmp_path)
+    pd.testing.assert_frame_equal(results.summary.reset_index(drop=True), before, rtol=1e-12)
+    assert not results.problems
+
+
+def test_an_ambiguous_number_is_not_guessed(tmp_path):
+    (Folder().write(tmp_path) / "summary.csv").write_text(
+        f"{';'.join(SUMMARY_COLUMNS)}\nsaber;avx2;gcc-O3;keygen;time;1.184;;;cycles;ok\n"
+    )
+    results = read(tmp_path)
+    assert results.summary.empty
+    assert "in row 2, '1.184' could be 1.184 or 1184" in results.problems[0]
+
+
+def test_reading_reserves_only_what_the_files_need(tmp_path):
+    Folder().write(tmp_path)
+    tracemalloc.start()
+    read(tmp_path).load()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50e6
 
 
 @pytest.fixture(scope="module")

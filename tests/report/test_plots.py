@@ -81,6 +81,30 @@ def test_noise_is_marked(tmp_path):
         assert "noisy" in found[name].plot.caption
 
 
+def test_input_dependent_times_and_notes_on_categories_reach_the_plots(tmp_path):
+    made = Folder()
+    made.add("saber", "keygen", "input_dependent", 1, "flag")
+    made.run.schemes["saber"].category_note = "In one model only."
+    found = {drawing.plot.name: drawing for drawing in drawings(study(made, tmp_path, "avx2"))}
+    assert all("In one model only." in drawing.plot.caption for drawing in found.values())
+    assert "*170k" in legible_texts(found["ranking"])
+    for name in ("time-bytes", "handshake", "distributions"):
+        assert "*saber" in legible_texts(found[name])
+        assert "* input-dependent" in found[name].plot.caption
+    assert "input-dependent" not in found["ram-rom"].plot.caption
+
+
+def test_a_long_comparison_draws_its_extremes(tmp_path):
+    after = Folder()
+    after.slow_down("saber", 2)
+    after.slow_down("ml-kem-1024", 0.5)
+    runs = Folder().write(tmp_path / "a"), after.write(tmp_path / "b")
+    (comparison,), _ = compared([side for run in runs for side in load(str(run))])
+    (drawing,) = compare_plots.drawings(comparison, most=2)
+    assert "Only the 2 of 10 rows" in drawing.plot.caption
+    assert {"saber avx2", "ml-kem-1024 avx2"} <= legible_texts(drawing)
+
+
 @pytest.mark.parametrize("other", ["published:kindi", "published:raspberry-pi/pi4", None])
 def test_comparisons_are_drawn(tmp_path, other):
     run = str(Folder().write(tmp_path))

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from kembench.compare.sides import load
 from kembench.errors import UsageError
-from kembench.published import library, numbers
+from kembench.published import library
 from kembench.published.sheet import Sheet
+from kembench.results import numbers
 
 HEADER = "scheme,implementation,keygen,encaps,decaps,unit\n"
 

@@ -45,6 +45,7 @@ def test_ranks_follow_the_intervals_in_any_order(pairs):
     for one, own in zip(figures, found, strict=True):
         for other, theirs in zip(figures, found, strict=True):
             assert own < theirs or one.high >= other.low
+        assert own == 1 + sum(other.high < one.low for other in figures)
 
 
 def test_rows_are_ranked_within_category_and_kind(cli, tmp_path):
@@ -86,7 +87,9 @@ def test_welch_agrees_with_scipy():
         Observation(stats.tmean(x), stats.sem(x) * stats.t.ppf(0.975, len(x) - 1), len(x))
         for x in samples
     ]
-    assert welch(*observations) == pytest.approx(stats.ttest_ind(*samples, equal_var=False).pvalue)
+    exact = [(Observation(5, 0, 4), Observation(value, 0, 4)) for value in (5, 6)]
+    expected = stats.ttest_ind(*samples, equal_var=False).pvalue
+    assert welch([observations, *exact]) == pytest.approx([expected, 1, 0])
 
 
 def test_holm_steps_down():

@@ -165,7 +165,7 @@ def test_filters_leave_the_full_report_alone(cli, tmp_path):
     assert cli("report", tmp_path, *options, "--baseline", "ML-KEM-768")[0] == 0
     assert (tmp_path / "report.md").read_bytes() == full
     ratios = table(tmp_path / "filtered", "ranking")["vs base (ratio)"].to_dict()
-    assert ratios == {KINDI: 1.25, ("saber", "avx2"): 2.125}
+    assert ratios == {KINDI: 1.25, ("ml-kem-768", "avx2"): 1, ("saber", "avx2"): 2.125}
 
 
 @pytest.mark.parametrize(
@@ -175,6 +175,8 @@ def test_filters_leave_the_full_report_alone(cli, tmp_path):
         (["--category", "7"], "1 to 5"),
         (["--category", "1"], "Nothing in this run matches --category 1"),
         (["--baseline", "ml-kem*"], "takes one scheme"),
+        (["--baseline", "saber/neon"], "No implementation of saber matches 'neon'"),
+        (["--baseline", "saber/"], "takes one implementation of saber"),
     ],
 )
 def test_bad_options(cli, run, options, message):

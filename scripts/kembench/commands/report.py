@@ -17,13 +17,15 @@ def command(
     category: options.Category = None,
     suite: options.Suite = None,
     baseline: Annotated[
-        str | None, typer.Option(metavar="SCHEME", help="Give ratios to this, not to the best.")
+        str | None,
+        typer.Option(metavar="SCHEME[/IMPL]", help="Give ratios to this, not to the best."),
     ] = None,
     max_stack: Annotated[
         str | None, typer.Option(metavar="SIZE", help="Show what fits this stack, as in 16KiB.")
     ] = None,
     max_ram: Annotated[
-        str | None, typer.Option(metavar="SIZE", help="Show what fits this much RAM.")
+        str | None,
+        typer.Option(metavar="SIZE", help="Show what fits this much RAM, buffers included."),
     ] = None,
     max_rom: Annotated[
         str | None, typer.Option(metavar="SIZE", help="Show what fits this much ROM.")

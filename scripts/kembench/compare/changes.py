@@ -3,19 +3,22 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
 from statistics import NormalDist
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from kembench.compare.pairing import MEASURES, TOTAL, Pair, basis, pairs, time_of
 from kembench.compare.sides import Side
 from kembench.report.inference import ALPHA, holm
-from kembench.report.ranking import Place, amount, below, groups, half_width, rank
+from kembench.report.ranking import Place, amount, groups, half_width, rank, ranking_bounds
+from kembench.report.setting import covers_other_runs
 from kembench.results.model import Figure
 
 _Z95 = NormalDist().inv_cdf(1 - ALPHA / 2)
-# An interval knows only its own run. This is how far a whole run may lie from the next, at 95%:
-# what kembench holds cycles to, and more for times that move with the core's frequency.
+# How far a whole run may lie from the next, at 95%: more for times that move with the core's
+# frequency. It is added only to intervals that do not allow for it, as those of version 1.0.0.
 BETWEEN_RUNS = {"cycles": 0.01, "est-cycles": 0.01}
 BETWEEN_RUNS_BY_CLOCK = 0.03
 
@@ -65,6 +68,7 @@ class Comparison:
         self.pairs = pairs(first, second)
         self.basis = basis(first, second, self.pairs)
         self.several_builds = len({pair.row.entry.build for pair in self.pairs}) > 1
+        self.widened = [side for side in (first, second) if not covers_other_runs(side.run)]
         self.changes = {
             (pair, measure): change
             for pair in self.pairs
@@ -82,7 +86,8 @@ class Comparison:
         change.ratio = Figure(measure, "ratio", value, "ratio", "noisy" if change.noisy else "ok")
         if first.low is not None and second.low is not None:
             between = BETWEEN_RUNS.get(first.unit, BETWEEN_RUNS_BY_CLOCK)
-            spread = min(math.hypot(half_width(first), half_width(second), between, between), 50)
+            added = [between for _ in self.widened]
+            spread = min(math.hypot(half_width(first), half_width(second), *added), 50)
             change.error = spread / _Z95
             low, high = value / math.exp(spread), value * math.exp(spread)
             change.ratio = change.ratio._replace(low=low, high=high)
@@ -99,32 +104,48 @@ class Comparison:
         """Each group's changes, with their places on either side among the rows that both have."""
         changes = {change.pair.row: change for change in self.of(measure)}
         for group, rows in groups(changes).items():
-            both = [row for row in rows if changes[row].first and changes[row].second]
+            both = {row for row in rows if changes[row].first and changes[row].second}
             before = rank({row: changes[row].first if row in both else None for row in rows})
             after = rank({row: changes[row].second if row in both else None for row in rows})
             later = {place.row: place for place in after}
             yield group.title, [(changes[place.row], place, later[place.row]) for place in before]
 
-    def orders(self, measure: str, kind: str) -> Iterator[tuple[Change, Change, int]]:
-        """Each two rows of a kind, with 1 if both sides order them alike, -1 if not, else 0."""
-        changes = [
+    def shared(self, measure: str, kind: str) -> list[Change]:
+        """The changes of the rows of one kind that finished, and have this time in both sources."""
+        return [
             change
             for change in self.of(measure)
             if change.pair.row.entry.kind == kind and change.pair.row.sound
+            if change.first and change.second
         ]
-        for one, other in combinations(changes, 2):
-            if one.first and one.second and other.first and other.second:
-                yield one, other, _order(one.first, other.first) * _order(one.second, other.second)
 
     def agreement(self, measure: str, kind: str) -> Agreement | None:
-        orders = list(self.orders(measure, kind))
-        signs = [sign for *_, sign in orders]
-        rows = {change.pair for *changes, _ in orders for change in changes}
-        return Agreement(len(rows), *map(signs.count, (1, -1, 0))) if orders else None
+        changes = self.shared(measure, kind)
+        if len(changes) < 2:
+            return None
+        same = opposite = 0
+        for signs in orders(changes):
+            same += int(np.count_nonzero(signs > 0))
+            opposite += int(np.count_nonzero(signs < 0))
+        return Agreement(len(changes), same, opposite, math.comb(len(changes), 2) - same - opposite)
 
 
-def _order(first: Figure, second: Figure) -> int:
-    return below(first, second) - below(second, first)
+def orders(changes: list[Change]) -> Iterator[NDArray[np.int8]]:
+    """For each change against the later ones: 1 if both sources order them alike, -1 if they
+    order them oppositely, and 0 if either cannot tell them apart."""
+    before = _orders([change.first for change in changes if change.first])
+    after = _orders([change.second for change in changes if change.second])
+    return (first * second for first, second in zip(before, after, strict=True))
+
+
+def _orders(times: list[Figure]) -> Iterator[NDArray[np.int8]]:
+    """As `below`, for one time against all the later ones at once."""
+    low, high = np.array([ranking_bounds(time) for time in times]).reshape(-1, 2).T.copy()
+    unit = np.unique([time.unit for time in times], return_inverse=True)[1]
+    for index in range(len(times)):
+        later = slice(index + 1, None)
+        signs = (high[index] < low[later]).astype(np.int8) - (high[later] < low[index])
+        yield signs * (unit[later] == unit[index])
 
 
 def tested(comparisons: list[Comparison]) -> list[Change]:

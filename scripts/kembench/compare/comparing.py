@@ -26,10 +26,11 @@ def compare(arguments: list[str], out: Path, limit: float | None) -> None:
         document.answer["Regression gate"] = [outcome.summary]
     with output.writing(out):
         if output.wants_plots():
-            from kembench.compare.plots import drawings  # matplotlib is slow to import.
+            from kembench.compare.plots import MOST_ROWS, drawings  # Slow to import.
             from kembench.report.plots.saving import save
 
-            figures = [drawing for each in comparisons for drawing in drawings(each)]
+            most = MOST_ROWS // len(comparisons)
+            figures = [drawing for each in comparisons for drawing in drawings(each, most)]
             document.plots = save(figures, out / "plots")
         output.write(document, out, "compare")
     _show(document)

@@ -3,13 +3,20 @@
 from difflib import get_close_matches
 from statistics import geometric_mean
 
+import numpy as np
+
 from kembench.compare import tables
-from kembench.compare.changes import BETWEEN_RUNS, BETWEEN_RUNS_BY_CLOCK, Comparison, tested
+from kembench.compare.changes import BETWEEN_RUNS, BETWEEN_RUNS_BY_CLOCK, Comparison, orders, tested
 from kembench.compare.pairing import TOTAL
 from kembench.report.document import Chapter, Document
 from kembench.report.inference import ALPHA
-from kembench.report.ranking import amount
+from kembench.report.ranking import amount, kind_name
+from kembench.report.setting import origin
+from kembench.report.table import category_notes
 from kembench.report.text import listing, signed_percent
+
+_MOST_SWAPS = 4
+_MOST_UNMATCHED = 6
 
 
 def document(comparisons: list[Comparison], notes: list[str]) -> Document:
@@ -41,7 +48,7 @@ def document(comparisons: list[Comparison], notes: list[str]) -> Document:
 
 
 def _findings(each: Comparison) -> list[str]:
-    said = [each.basis.why] if each.basis.why else []
+    said = _changes_of_code(each) + ([each.basis.why] if each.basis.why else [])
     timings = [side.run.timing for side in (each.first, each.second) if side.run]
     if len(statistics := {timing.statistic for timing in timings if timing}) > 1:
         said.append(f"The two use different statistics, {listing(sorted(statistics))}.")
@@ -58,10 +65,30 @@ def _findings(each: Comparison) -> list[str]:
         if found := each.agreement(TOTAL, kind):
             pairs = found.same + found.opposite + found.tied
             said.append(
-                f"Pairs of {kind} rows in the same order by total: {found.same} of {pairs}; "
-                f"in the opposite: {found.opposite} (Kendall's tau {found.tau:.2f})."
+                f"Pairs of {kind_name(kind)} rows in the same order by total: "
+                f"{found.same} of {pairs}; in the opposite: {found.opposite} "
+                f"(Kendall's tau {found.tau:.2f})."
             )
     return said + _overtakings(each) + _unmatched(each)
+
+
+def _changes_of_code(each: Comparison) -> list[str]:
+    """How the added folders and the linked libraries differ between two runs."""
+    changed, same = [], []
+    for pair in each.pairs if each.first.run and each.second.run else []:
+        before, after = origin(pair.first.entry), origin(pair.second.entry)
+        if before != after:
+            old, new = (
+                ", ".join(fact for fact in own if fact not in other) or "nothing recorded"
+                for own, other in ((before, after), (after, before))
+            )
+            changed.append(
+                f"{pair.row.scheme} ({old} in {each.first.letter}; {new} in {each.second.letter})"
+            )
+        elif before:
+            same.append(pair.row.scheme)
+    said = [f"Code that differs: {listing(changed, most=6)}."] if changed else []
+    return said + ([f"Same added code and libraries: {listing(same, most=6)}."] if same else [])
 
 
 def _verdicts(each: Comparison) -> list[str]:
@@ -82,35 +109,47 @@ def _verdicts(each: Comparison) -> list[str]:
 
 
 def _overtakings(each: Comparison) -> list[str]:
-    swaps = []
+    """The first few pairs of rows that change places within a category, and how many more do."""
+    swaps: list[str] = []
+    named, count = [], 0
     for kind in tables.KINDS:
-        for one, other, sign in each.orders(TOTAL, kind):
-            rivals = one.pair.row.info.category == other.pair.row.info.category
-            if sign < 0 and rivals and one.pair.row.rankable and not (one.noisy or other.noisy):
-                ahead, behind = sorted((one, other), key=lambda change: amount(change.second))
+        changes = [c for c in each.shared(TOTAL, kind) if c.pair.row.rankable and not c.noisy]
+        category = np.array([change.pair.row.info.category for change in changes])
+        for index, signs in enumerate(orders(changes)):
+            rivals = np.flatnonzero((signs < 0) & (category[index + 1 :] == category[index]))
+            count += len(rivals)
+            for later in rivals[: _MOST_SWAPS - len(swaps)]:
+                both = changes[index], changes[index + 1 + later]
+                ahead, behind = sorted(both, key=lambda change: amount(change.second))
                 swaps.append(f"{each.label(ahead.pair)} passes {each.label(behind.pair)}")
-    return [f"Changes of rank in {each.second.letter}: {listing(swaps, most=4)}."] if swaps else []
+                named += [ahead.pair.row, behind.pair.row]
+    if count > len(swaps):
+        swaps.append(f"{count - len(swaps)} more")
+    said = [f"Changes of rank in {each.second.letter}: {listing(swaps)}."] if swaps else []
+    return said + category_notes(named)
 
 
 def _unmatched(each: Comparison) -> list[str]:
     paired = {row for pair in each.pairs for row in (pair.first, pair.second)}
+    paired_schemes = {row.scheme for row in paired}
     said = []
     for side, other in ((each.first, each.second), (each.second, each.first)):
         if side.run and not other.run:
             continue  # A paper is expected to lack most of a run's schemes.
         known = {row.scheme for row in other.rows}
-        names = []
+        typed = not side.run and not side.source.lower().startswith("published:")
+        missing = {}  # From each name to whether the other source lacks the whole scheme.
         for row in side.rows:
-            if row in paired or row.entry.status == "unsupported":
-                continue
-            if row.scheme in known or any(r.scheme == row.scheme for r in paired):
-                names.append(f"{row.scheme} {row.entry.implementation}")
-            else:
-                typed = not side.run and not side.source.lower().startswith("published:")
-                near = get_close_matches(row.scheme.lower(), known, 1, 0.8) if typed else []
-                names.append(row.scheme + "".join(f" (is it {name}?)" for name in near))
+            if row not in paired and row.entry.status != "unsupported":
+                whole = row.scheme not in known and row.scheme not in paired_schemes
+                missing[row.scheme if whole else " ".join(row.key[:2])] = whole
+        names = list(missing)
+        # The search is slow, so only the names that will be listed get a suggestion.
+        for index, name in enumerate(names[: _MOST_UNMATCHED + 1]):
+            near = get_close_matches(name.lower(), known, 1, 0.8) if typed and missing[name] else []
+            names[index] += "".join(f" (is it {meant}?)" for meant in near)
         if names:
-            said.append(f"Only in {side.letter}: {listing(names, most=6)}.")
+            said.append(f"Only in {side.letter}: {listing(names, most=_MOST_UNMATCHED)}.")
     return said
 
 
@@ -121,10 +160,14 @@ def _method(comparisons: list[Comparison]) -> list[str]:
     ]
     if count := len(tested(comparisons)):
         paragraphs.append(
-            "A ratio's interval joins both runs' own with an allowance for the difference between "
-            f"any two runs: {BETWEEN_RUNS['cycles']:.0%} on each side for cycles, and "
-            f"{BETWEEN_RUNS_BY_CLOCK:.0%} for ticks and wall time. The p-value is that of a "
-            f"z-test on the ratio's logarithm, corrected by Holm's method for all {count} "
-            f"comparisons. From {ALPHA} upwards the verdict is same."
+            "A ratio's interval joins those of both runs. The p-value is that of a z-test on the "
+            f"ratio's logarithm, corrected by Holm's method for all {count} comparisons. From "
+            f"{ALPHA} upwards the verdict is same."
         )
+        if old := [side.letter for each in comparisons for side in each.widened if side.run]:
+            paragraphs.append(
+                f"The intervals of {listing(old)} do not allow for the variation between runs, so "
+                f"they are widened in quadrature: by {BETWEEN_RUNS['cycles']:.0%} for cycles, and "
+                f"by {BETWEEN_RUNS_BY_CLOCK:.0%} for ticks and wall time."
+            )
     return paragraphs

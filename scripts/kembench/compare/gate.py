@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kembench.compare.changes import Change, Comparison, detectable, tested
 from kembench.errors import UsageError
 from kembench.report.ranking import NOISE_LIMIT, amount, bounds
-from kembench.report.text import listing, signed_percent
+from kembench.report.text import listing, printable, signed_percent
 
 
 class Outcome(NamedTuple):
@@ -50,10 +50,20 @@ def apply(comparisons: list[Comparison], limit: float) -> Outcome:
                 unjudged += 1
     changes = (change for each in comparisons for change in each.changes.values())
     if not failures and not any(change.ratio for change in changes):
-        raise UsageError(
-            "--fail-above has no times to compare. Make both runs with --measure time."
-        )
+        raise UsageError(f"--fail-above has no times to compare. {_why_no_times(comparisons)}")
     return Outcome(failures, _summary(tested(comparisons), failures, unjudged, absent, limit))
+
+
+def _why_no_times(comparisons: list[Comparison]) -> str:
+    sides = [comparisons[0].first, *(each.second for each in comparisons)]
+    causes = [f"{side.name}: {problem}" for side in sides for problem in side.problems]
+    causes += [each.basis.why for each in comparisons if each.basis.why]
+    causes += [
+        f"{side.name} was not timed: make it again with --measure time."
+        for side in sides
+        if side.run and not side.problems and "time" not in side.run.measured
+    ]
+    return printable(" ".join(causes)) or "No implementation has a time in both runs."
 
 
 def _regressed(change: Change, limit: float) -> bool:

@@ -1,13 +1,14 @@
 """Which row of one side answers to which of the other, and which of their times are alike."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from kembench.compare.sides import UNSTATED, VECTORISED, Side
-from kembench.published.numbers import key
 from kembench.report.study import OPERATIONS, Row
 from kembench.results.model import Figure
+from kembench.results.numbers import key
 
 TOTAL = "total"
 MEASURES = (TOTAL, *OPERATIONS)
@@ -45,24 +46,21 @@ def pairs(first: Side, second: Side) -> list[Pair]:
     any_build = not builds[0] & builds[1] and min(map(len, builds)) == 1
     # Runs name their schemes exactly; papers spell them in many ways.
     name_of = str if first.run and second.run else scheme_key
-    candidates: dict[str, list[Row]] = {}
+    # The other's rows by scheme and build, under their implementation's name, its key, and None.
+    exact: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
+    loose: dict[tuple[str, str, str | None], list[Row]] = defaultdict(list)
     for row in _present(second):
-        candidates.setdefault(name_of(row.scheme), []).append(row)
+        where = name_of(row.scheme), "" if any_build else row.entry.build
+        exact[(*where, row.entry.implementation)].append(row)
+        for name in (_implementation_key(row.entry.implementation), None):
+            loose[(*where, name)].append(row)
     found = []
     for row in _present(first):
         own = row.entry.implementation
-        others = [
-            other
-            for other in candidates.get(name_of(row.scheme), [])
-            if any_build or other.entry.build == row.entry.build
-        ]
-        same = [other for other in others if other.entry.implementation == own]
-        alike = [
-            other
-            for other in others
-            if UNSTATED in (own, other.entry.implementation)
-            or _implementation_key(other.entry.implementation) == _implementation_key(own)
-        ]
+        where = name_of(row.scheme), "" if any_build else row.entry.build
+        same = exact[(*where, own)]
+        names = [None] if own == UNSTATED else dict.fromkeys([_implementation_key(own), UNSTATED])
+        alike = [other for name in names for other in loose[(*where, name)]]
         for other in same or alike:
             lead = other if second.run and not first.run else row
             build = row.entry.build if len(builds[0]) > 1 else other.entry.build
@@ -85,11 +83,17 @@ def _joined(lead: Row, first: Row, second: Row, build: str) -> Row:
         "log": worse.log,
         "keccak": next((e.keccak for e in entries if e.keccak in ("private", "outside")), None),
         "kat": "none" if any(entry.kat == "none" for entry in entries) else None,
+        "kind": "unknown" if any(entry.kind == "unknown" for entry in entries) else lead.entry.kind,
+        "noise": {
+            f"{operation} in the {which} run": cause
+            for which, entry in zip(("first", "later"), entries, strict=True)
+            for operation, cause in entry.noise.items()
+        },
     }
     category = lead.info.category or first.info.category or second.info.category
-    return Row(
-        lead.entry.model_copy(update=update), lead.info.model_copy(update={"category": category})
-    )
+    notes = (row.info.category_note for row in (first, second) if row.info.category == category)
+    claims = {"category": category, "category_note": next(filter(None, notes), "")}
+    return Row(lead.entry.model_copy(update=update), lead.info.model_copy(update=claims))
 
 
 def time_of(row: Row, metric: str, measure: str) -> Figure | None:

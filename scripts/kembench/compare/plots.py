@@ -16,13 +16,15 @@ from kembench.report.plots.style import INK, look
 from kembench.report.plots.times import whiskers
 from kembench.report.ranking import amount, bounds
 from kembench.report.study import Row
-from kembench.report.table import Cell, marks, number
+from kembench.report.table import Cell, flagged, marks, number
+
+# Drawing is slow, so the comparisons share out this many rows. The tables have them all.
+MOST_ROWS = 240
 
 
-def drawings(each: Comparison) -> Iterator[Drawing]:
+def drawings(each: Comparison, most: int = MOST_ROWS) -> Iterator[Drawing]:
     shared = ((name, [c for c in each.of(name) if c.first and c.second]) for name in MEASURES)
     measure, found = next(((name, found) for name, found in shared if found), ("", []))
-    changes = {change.pair.row: change for change in found}
     first, second = each.first.letter, each.second.letter
     caption = f"The {measure} time of {second} over that of {first}, with any 95% interval."
     if not each.basis.alike:
@@ -30,9 +32,14 @@ def drawings(each: Comparison) -> Iterator[Drawing]:
             f"The units are unlike, so each {measure} time is over the geometric mean of its own "
             f"side: filled for {first}, hollow for {second}."
         )
+    if len(found) > most:
+        caption += f" Only the {most} of {len(found)} rows with the most extreme ratios are drawn."
+        found.sort(key=lambda change: amount(change.second) / amount(change.first))
+        found = found[: most // 2] + found[most // 2 - most :]
+    changes = {change.pair.row: change for change in found}
     order = sorted(changes, key=lambda row: amount(changes[row].first))
     for ending, page in ladder_pages(order):
-        key = key_to_marks(order, noisy=any(change.noisy for change in found))
+        key = key_to_marks(order, map(_prefix, found))
         sides = [f"{side.letter}: {side.description}" for side in (each.first, each.second)]
         plot = Plot(
             f"compare-{second.lower()}{ending}",
@@ -42,10 +49,14 @@ def drawings(each: Comparison) -> Iterator[Drawing]:
         yield Drawing(plot, partial(_draw, each, page, changes))
 
 
+def _prefix(change: Change) -> str:
+    return flagged(Cell(), (change.first, change.second)).prefix
+
+
 def _draw(each: Comparison, page: dict[str, list[Row]], changes: dict[Row, Change]) -> Figure:
     def rung(row: Row) -> Rung:
         change = changes[row]
-        name = Cell(each.label(change.pair), noisy=change.noisy, marks=marks(row)).marked
+        name = _prefix(change) + Cell(each.label(change.pair), marks=marks(row)).marked
         return Rung(
             name, number(change.ratio, "{:.3f}".format).text if change.ratio else "", row.ours
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 from kembench.errors import UsageError
 from kembench.published import library
 from kembench.published.sheet import Record, Sheet
+from kembench.report import category_notes
 from kembench.report.setting import setting
 from kembench.report.study import Row, Study, derive, rows_of
 from kembench.report.text import listing
@@ -47,6 +48,7 @@ def load(argument: str) -> list[Side]:
             sides = _from_sheet(argument, Sheet(path), library.Paper(citation=path.name))
     for side in sides:
         side.source = argument
+    category_notes.fill_in([row for side in sides for row in side.rows])
     return sides
 
 
@@ -54,7 +56,9 @@ def _from_run(folder: Path) -> Side:
     results = read(folder)
     study = Study(results, rows_of(results))
     run = results.run
-    origin = ", ".join(filter(None, [run.started, run.commit and f"commit {run.commit}"]))
+    origin = ", ".join(
+        filter(None, [run.started, run.commit and f"by kembench at commit {run.commit}"])
+    )
     notes = [f"{folder} was interrupted."] if run.interrupted else []
     description = setting(study) + (f" Run {origin}." if origin else "")
     return Side(str(folder), description, study.rows, run, notes, results.problems)

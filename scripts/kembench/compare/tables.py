@@ -1,17 +1,20 @@
 """The tables of a comparison."""
 
+from collections import Counter
+from typing import get_args
+
 from kembench.compare.changes import Change, Comparison
 from kembench.compare.pairing import MEASURES, TOTAL
 from kembench.compare.sides import UNSTATED
-from kembench.report.ranking import Place, bounds, groups, ratio, scaled
+from kembench.report.ranking import Place, bounds, groups, kind_name, ratio, scaled
 from kembench.report.study import Row
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
 from kembench.report.tables.memory import ROM
 from kembench.report.tables.parts import WHO, or_status, rank_cell
 from kembench.report.text import factor, listing, probability, significant
-from kembench.results.model import Figure
+from kembench.results.model import Figure, Kind
 
-KINDS = ("portable", "vectorised")
+KINDS = get_args(Kind)
 _SPACE = {
     "pk_bytes": "public key",
     "sk_bytes": "secret key",
@@ -121,10 +124,11 @@ def _table(each: Comparison, stem: str, what: str, sections: list[Section]) -> T
 
 
 def totals(each: Comparison) -> Table:
+    timed = any(change.first and change.second for change in each.of(TOTAL))
     sections = [
         Section(title, [_line(each, *standing) for standing in ranked])
         for title, ranked in each.ranked(TOTAL)
-        if any(change.first and change.second for change in each.of(TOTAL))
+        if timed
     ]
     return _table(each, "totals", "keygen + encaps + decaps", sections)
 
@@ -147,10 +151,10 @@ def agreement(each: Comparison) -> Table:
         lines = []
         for measure in MEASURES:
             if found := each.agreement(measure, kind):
-                noisy = any(c.noisy for *both, _ in each.orders(measure, kind) for c in both)
+                noisy = any(change.noisy for change in each.shared(measure, kind))
                 tau = plain(found.tau, "{:.2f}".format, noisy=noisy)
                 lines.append(Line([Cell(measure), *map(plain, found), tau]))
-        sections.append(Section(kind.capitalize(), lines))
+        sections.append(Section(kind_name(kind).capitalize(), lines))
     return Table(
         _name(each, "agreement"),
         f"Agreement in rank of {each.first.letter} and {each.second.letter}",
@@ -199,8 +203,9 @@ def overview(comparisons: list[Comparison]) -> Table:
     first = comparisons[0].first
     found: dict[Row, dict[str, Change]] = {}
     for each in timed if len(timed) > 1 else []:
+        partners = Counter(pair.first for pair in each.pairs)
         for change in each.of(TOTAL):
-            if sum(pair.first is change.pair.first for pair in each.pairs) == 1:
+            if partners[change.pair.first] == 1:
                 found.setdefault(change.pair.first, {})[each.second.letter] = change
     several = len({row.entry.build for row in found}) > 1
     sections = []

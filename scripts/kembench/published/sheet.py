@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kembench.errors import UsageError
-from kembench.published import numbers
-from kembench.published.numbers import BLANKS, UNITS, key
 from kembench.report.study import OPERATIONS, SIZES
+from kembench.results import numbers
 from kembench.results.model import Figure
+from kembench.results.numbers import BLANKS, UNITS, key
 
 MAX_BYTES = 2_000_000
 MAX_ROWS = 5_000
@@ -91,9 +91,9 @@ class Sheet:
                 text = stream.read(MAX_BYTES + 1)
         except OSError as error:
             raise UsageError(f"{self.path} cannot be read: {error.strerror}.") from error
-        if len(text) > MAX_BYTES or text.count("\n") > MAX_ROWS:
+        if len(text) > MAX_BYTES or text.count("\n") > MAX_ROWS + _HEADER_WITHIN:
             raise UsageError(
-                f"{self.path} is past the limit of {MAX_ROWS:,} lines and {MAX_BYTES:,} bytes. "
+                f"{self.path} is past the limit of {MAX_ROWS:,} rows and {MAX_BYTES:,} bytes. "
                 "Keep only the rows to compare."
             )
         if "\0" in text:

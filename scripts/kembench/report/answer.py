@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kembench.report.ranking import Place, groups, places, ratio, shaky
+from kembench.report.ranking import Place, below, groups, places, ratio, shaky
 from kembench.report.setting import setting
 from kembench.report.study import Row, Study
-from kembench.report.table import MISSING, Cell, Line, Section, Table, marks, words
+from kembench.report.table import MISSING, Cell, Line, Section, Table, category_notes, marks, words
 from kembench.report.tables.memory import ROM
 from kembench.report.text import factor, listing, ordinal
 
@@ -17,6 +17,7 @@ class Standing(NamedTuple):
     measure: str
     place: Place
     noisy: bool
+    ahead: list[Row]  # Those clearly better, best first.
 
     @property
     def position(self) -> str:
@@ -36,7 +37,12 @@ def standings(study: Study, row: Row) -> Iterator[Standing]:
             own = row
             peers = [r for r in study.rows if _field(r) == _field(row)]
         ranked = [place for place in places(peers, metric) if place.rank]
-        yield from (Standing(measure, at, shaky(at, ranked)) for at in ranked if at.row is own)
+        for at in ranked:
+            if at.row is own and at.figure:
+                ahead = [
+                    each.row for each in ranked if each.figure and below(each.figure, at.figure)
+                ]
+                yield Standing(measure, at, shaky(at, ranked), ahead)
 
 
 def _field(row: Row) -> tuple[int | None, str, str]:
@@ -47,7 +53,7 @@ def _rivals(study: Study, standing: Standing) -> list[str]:
     """Those that beat it, best first, each with its figure over this one's."""
     own = standing.place.figure
     rivals = []
-    for rival in standing.place.ahead or []:
+    for rival in standing.ahead:
         share = ratio(rival.get(MEASURES[standing.measure]), own)
         name = rival.scheme if standing.measure == "bytes" else study.label(rival)
         facts = [factor(share.value)] if share and share.value is not None else []
@@ -80,17 +86,25 @@ def table(study: Study) -> Table:
         "sets included: by total time, public key + ciphertext, peak RAM, and ROM.",
         [words("scheme"), words("impl"), *map(words, MEASURES)],
         sections,
-        setting=setting(study),
+        _rivals_notes(study),
+        setting(study),
     )
+
+
+def _rivals_notes(study: Study) -> list[str]:
+    """The notes on the categories of all the rows that a KINDI set is ranked among."""
+    categories = {row.info.category for row in _ours(study)}
+    return category_notes(row for row in study.rows if row.info.category in categories)
 
 
 def key(study: Study) -> str:
     if not _ours(study):
-        return ""
-    return (
+        return " ".join(category_notes(study.rows))
+    how = (
         "Where each KINDI set ranks among rows of its claimed category and kind of "
-        "implementation. In brackets: a rival's figure over KINDI's."
+        "implementation. In brackets: a rival's value over KINDI's."
     )
+    return " ".join([how, *_rivals_notes(study)])
 
 
 def sentences(study: Study) -> dict[str, list[str]]:

@@ -3,17 +3,32 @@
 from kembench.report import answer, setting
 from kembench.report.document import Chapter, Document
 from kembench.report.study import Study
-from kembench.report.tables import audit, memory, profile, sizes, speed, timing, variants
+from kembench.report.tables import (
+    audit,
+    checks,
+    fit,
+    memory,
+    profile,
+    sizes,
+    speed,
+    timing,
+    variants,
+)
 from kembench.report.tables.significance import significance
 
 
 def document(study: Study) -> Document:
     run = study.results.run
     chapters = [
-        Chapter("The answer", [answer.table(study), memory.fit(study)]),
+        Chapter("The answer", [answer.table(study), fit.fit(study)]),
         Chapter(
             "Time",
-            [speed.ranking(study), speed.milliseconds(study), variants.builds(study)],
+            [
+                speed.ranking(study),
+                timing.input_dependent(study),
+                speed.milliseconds(study),
+                variants.builds(study),
+            ],
             [
                 speed.side_by_side(study),
                 variants.vectorisation(study),
@@ -21,6 +36,7 @@ def document(study: Study) -> Document:
                 significance(study),
                 timing.extremes(study),
                 timing.intervals(study),
+                timing.noise(study),
                 timing.distribution(study),
                 timing.energy(study),
             ],
@@ -51,7 +67,7 @@ def document(study: Study) -> Document:
             "Encryption and failures",
             [variants.pke(study), variants.per_byte(study), sizes.failure_rates(study)],
         ),
-        Chapter("What was run", [], [sizes.entries(study)]),
+        Chapter("What was run", [], [checks.entries(study)]),
     ]
     return Document(
         title="KEM benchmark",

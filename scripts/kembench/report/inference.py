@@ -1,9 +1,9 @@
 """Tests of significance."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from kembench.results.model import KEY_COLUMNS
@@ -27,18 +27,19 @@ def processes(samples: pd.DataFrame) -> dict[tuple[str, ...], float]:
     return dict(effective.clip(lower=2).items())
 
 
-def welch(first: Observation, second: Observation) -> float:
-    """The two-sided p-value of Welch's t-test, with the variances that the intervals imply."""
-    from scipy.special import stdtr, stdtrit  # Slow to import, and one scheme needs no test.
+def welch(pairs: Sequence[tuple[Observation, Observation]]) -> list[float]:
+    """Two-sided p-values of Welch's t-test, with the variances that the intervals imply."""
+    if not pairs:
+        return []
+    from scipy import stats  # Slow to import, and one scheme needs no test.
 
-    a, b = (
-        (each.half_width / stdtrit(each.processes - 1, 1 - ALPHA / 2)) ** 2
-        for each in (first, second)
-    )
-    if a + b == 0:
-        return float(first.value == second.value)
-    freedom = (a + b) ** 2 / (a**2 / (first.processes - 1) + b**2 / (second.processes - 1))
-    return float(2 * stdtr(freedom, -abs(first.value - second.value) / math.sqrt(a + b)))
+    moments = []
+    for value, half_width, count in np.array(pairs, dtype=float).transpose(1, 2, 0):
+        deviation = half_width / stats.t.ppf(1 - ALPHA / 2, count - 1) * np.sqrt(count)
+        moments += [value, deviation, count]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        p_values = stats.ttest_ind_from_stats(*moments, equal_var=False).pvalue
+    return [float(p) for p in np.nan_to_num(p_values, nan=1)]  # NaN is two equal exact values.
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from kembench import console
 from kembench.errors import UsageError
-from kembench.report import contents, output
+from kembench.report import category_notes, contents, output
+from kembench.report.baseline import choose
 from kembench.report.document import Document
 from kembench.report.formats import terminal
 from kembench.report.limits import Limits
-from kembench.report.selection import Selection, baseline_rows
+from kembench.report.selection import Selection
 from kembench.report.study import Study, rows_of
-from kembench.report.text import printable
+from kembench.report.text import listing, printable
 from kembench.results.read import read
 
 
@@ -27,14 +28,15 @@ def make_report(
     results.load()
     selection = selection or Selection()
     rows = rows_of(results)
+    category_notes.fill_in(rows)
+    selected, bases = selection.apply(rows), choose(rows, selection, baseline)
+    shown = {*selected, *bases}  # A ratio's base is always a row of the table.
     study = Study(
-        results,
-        selection.apply(rows),
-        limits or Limits(),
-        baseline_rows(rows, baseline),
-        str(selection),
+        results, [row for row in rows if row in shown], limits or Limits(), bases, str(selection)
     )
     document = contents.document(study)
+    if added := [" ".join(row.key[:2]) for row in bases if row not in selected]:
+        document.warnings.append(f"The baseline is shown and ranked as well: {listing(added)}.")
     out = out or _destination(study)
     taken = any((out / name).exists() for name in ("run.json", "compare.md"))
     if taken and not out.samefile(results.folder):
@@ -72,7 +74,7 @@ def _show(document: Document) -> None:
     console.out.print(printable(document.subtitle))
     tables = {table.name: table for table in document.tables()}
     # The speed ranking comes last, where it stays on the screen.
-    names = ["profile", "footprint", "audit", "builds", "ranking", "fit"]
+    names = ["profile", "footprint", "audit", "builds", "input-dependent", "ranking", "fit"]
     if "ranking" not in tables:
         names = ["wire", *["operation-shares"] * ("profile" in tables), *names]
     elif not terminal.has_room(tables["ranking"], "pk", console.out):

@@ -1,7 +1,8 @@
 """Ranks and ratios, of like with like."""
 
 import math
-from collections import defaultdict
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,6 +13,10 @@ from kembench.results.model import Figure
 NOISE_LIMIT = 2  # A busy neighbour slows code by less than this factor.
 
 
+def kind_name(kind: str) -> str:
+    return "unknown kind" if kind == "unknown" else kind
+
+
 class Group(NamedTuple):
     category: int | None
     kind: str  # Empty for figures that do not depend on the implementation.
@@ -19,7 +24,7 @@ class Group(NamedTuple):
     @property
     def title(self) -> str:
         name = "No claimed category" if self.category is None else f"Category {self.category}"
-        return f"{name}, {self.kind}" if self.kind else name
+        return f"{name}, {kind_name(self.kind)}" if self.kind else name
 
 
 @dataclass
@@ -28,13 +33,9 @@ class Place:
 
     row: Row
     figure: Figure | None
-    ahead: list[Row] | None  # Those clearly better, best first; None if the row is not ranked.
+    rank: int | None  # 1 + the rows that are clearly better; None if the row is not ranked.
     peers: int = 0  # Ranked rows, this one among them.
     shared: bool = False
-
-    @property
-    def rank(self) -> int | None:
-        return None if self.ahead is None else 1 + len(self.ahead)
 
 
 def groups(rows: Iterable[Row], by_kind: bool = True) -> dict[Group, list[Row]]:
@@ -57,13 +58,18 @@ def bounds(figure: Figure) -> tuple[float, float]:
     return figure.low, figure.high
 
 
+def ranking_bounds(figure: Figure) -> tuple[float, float]:
+    """The interval by which a value is ranked."""
+    low, high = bounds(figure)
+    if figure.status == "noisy":
+        # Two slow samples can give an interval that reaches zero, and so a share of first place.
+        low = max(low, amount(figure) / NOISE_LIMIT)
+    return low, high
+
+
 def below(first: Figure, second: Figure) -> bool:
     """Whether the first is smaller by more than the uncertainty of both."""
-    low = bounds(second)[0]
-    if second.status == "noisy":
-        # Two slow samples can give an interval that reaches zero, and so a share of first place.
-        low = max(low, amount(second) / NOISE_LIMIT)
-    return first.unit == second.unit and bounds(first)[1] < low
+    return first.unit == second.unit and ranking_bounds(first)[1] < ranking_bounds(second)[0]
 
 
 def places(peers: list[Row], metric: str, operation: str = "") -> list[Place]:
@@ -74,17 +80,20 @@ def places(peers: list[Row], metric: str, operation: str = "") -> list[Place]:
 def rank(figures: dict[Row, Figure | None]) -> list[Place]:
     order = sorted(figures, key=lambda row: (not row.sound, amount(figures[row]), row.key))
     ranked = {row: figure for row in order if (figure := figures[row]) and row.rankable}
+    highs = defaultdict(list)  # The upper ends of the intervals in each unit, in order.
+    for figure in sorted(ranked.values(), key=lambda figure: bounds(figure)[1]):
+        highs[figure.unit].append(bounds(figure)[1])
     result = []
     for row in order:
         if row not in ranked:
             result.append(Place(row, figures[row], None))
             continue
         own = ranked[row]
-        ahead = [other for other, figure in ranked.items() if below(figure, own)]
-        result.append(Place(row, own, ahead, sum(f.unit == own.unit for f in ranked.values())))
-    ranks = [place.rank for place in result]
+        ahead = bisect_left(highs[own.unit], ranking_bounds(own)[0])
+        result.append(Place(row, own, 1 + ahead, len(highs[own.unit])))
+    ranks = Counter(place.rank for place in result)
     for place in result:
-        place.shared = place.rank is not None and ranks.count(place.rank) > 1
+        place.shared = place.rank is not None and ranks[place.rank] > 1
     return result
 
 

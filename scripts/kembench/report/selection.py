@@ -58,10 +58,11 @@ class Selection:
 
 def check_baseline(text: str, pairs: list[tuple[str, str]]) -> None:
     """Raise UsageError unless `text` names one of these schemes, or one SCHEME/IMPL pair."""
-    _match_baseline(text, pairs)
+    match_baseline(text, pairs)
 
 
-def _match_baseline(text: str, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+def match_baseline(text: str, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The pairs of scheme and implementation that SCHEME or SCHEME/IMPL names."""
     schemes = [scheme for scheme, _ in pairs]
     name, slash, implementation = (text, "", "") if text in schemes else text.partition("/")
     scheme = _one(name.strip(), schemes, "scheme")
@@ -82,13 +83,6 @@ def _one(text: str, names: list[str], what: str) -> str:
             "Write SCHEME or SCHEME/IMPL."
         )
     return found[0]
-
-
-def baseline_rows(rows: list[Row], text: str | None) -> list[Row]:
-    if not text:
-        return []
-    pairs = _match_baseline(text, [row.key[:2] for row in rows])
-    return [row for row in rows if row.key[:2] in pairs]
 
 
 def _category(text: str) -> int:

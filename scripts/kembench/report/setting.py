@@ -2,9 +2,9 @@
 
 import shlex
 
-from kembench.report.study import OPERATIONS, Study, known
-from kembench.report.text import listing, whole
-from kembench.results.model import Run
+from kembench.report.study import OPERATIONS, Row, Study, known
+from kembench.report.text import listing, span
+from kembench.results.model import Entry, Run
 
 UNITS = {
     "cycles": "core cycles from a hardware counter",
@@ -20,6 +20,10 @@ def machine(run: Run) -> str:
     return run.machine.cpu + (f" ({', '.join(said)})" if said else "")
 
 
+def covers_other_runs(run: Run | None) -> bool:
+    return bool(run and run.timing and run.timing.covers_other_runs)
+
+
 def compilers(study: Study) -> str:
     described = []
     for name in study.builds:
@@ -32,15 +36,41 @@ def compilers(study: Study) -> str:
     return "; ".join(described) or "compiler not recorded"
 
 
+def origin(entry: Entry, digits: int | None = 12) -> list[str]:
+    """What identifies the code that is not kembench's: its folder's state, and its libraries."""
+    facts = []
+    if source := entry.source:
+        facts += [f"content {source.sha256[:digits]}"] * bool(source.sha256)
+        if source.commit:
+            facts.append(f"git commit {source.commit[:digits]}" + " modified" * source.modified)
+    return facts + [f"{name} {version}".strip() for name, version in entry.libraries.items()]
+
+
+def origins(rows: list[Row], digits: int | None = 12) -> list[str]:
+    """The origin of each scheme that has one, by implementation where those differ."""
+    found: dict[str, dict[str, str]] = {}
+    for row in rows:
+        if facts := origin(row.entry, digits):
+            found.setdefault(row.scheme, {}).setdefault(", ".join(facts), row.entry.implementation)
+    return [
+        scheme + f" {implementation}" * (len(each) > 1) + f" ({facts})"
+        for scheme, each in found.items()
+        for facts, implementation in each.items()
+    ]
+
+
 def setting(study: Study, timed: bool = True) -> str:
-    """The end of a caption: CPU, compiler and flags, then counter, statistic and sample count."""
+    """The end of a caption: CPU, compiler, flags, counter, statistic and outside code."""
     run = study.results.run
     parts = [machine(run), compilers(study)]
     if timed and run.timing and study.unit:
         counts = known(row.value("samples", name) for row in study.rows for name in OPERATIONS)
-        span = " to ".join(dict.fromkeys(whole(end(counts)) for end in (min, max) if counts))
         parts.append(f"counter {run.timing.counter}, in {run.timing.unit}")
-        parts.append(study.statistic + (f" of {span} samples an operation" if span else ""))
+        parts.append(
+            study.statistic + (f" of {span(counts)} samples an operation" if counts else "")
+        )
+    if code := origins(study.rows):
+        parts.append(f"code of {listing(code, most=3)}")
     return "; ".join(parts) + "."
 
 
@@ -86,10 +116,12 @@ def provenance(study: Study) -> dict[str, str]:
         "SMT": host.known_smt,
         "Conditions": _pairs(host.conditions),
         "Compiler": compilers(study),
+        "Added code and libraries": "; ".join(origins(study.rows, digits=None)),
     }
     if timing := run.timing:
         effort = {
             f"precision ±{timing.precision}%": timing.precision,
+            f"±{timing.input_precision}% if input-dependent": timing.input_precision,
             f"budget {timing.budget} s": timing.budget,
             f"{timing.iterations} iterations": timing.iterations,
             f"took {timing.seconds:.1f} s": timing.seconds,
@@ -122,7 +154,12 @@ def method(study: Study) -> list[str]:
             "Each binary is verified before it is timed, in short processes that take turns in "
             f"shuffled order. A time is the {study.statistic} of the samples kept, and its "
             "interval treats the process, not the sample, as independent. Total is keygen + "
-            "encaps + decaps."
+            "encaps + decaps. "
+            + (
+                "The intervals allow for the variation between runs."
+                if covers_other_runs(study.results.run)
+                else "The intervals describe this run alone, and another run may lie outside them."
+            )
         )
     if study.having("ram", "rom"):
         paragraphs.append(

@@ -28,6 +28,10 @@ TIMES = ("time", "total_time", "reject_time", "wall", "total_wall", "ops_per_sec
 Key = tuple[str, str, str]
 
 
+class InputDependent(Figure):
+    """A time of an operation whose cost depends on its input, or a total with such a part."""
+
+
 @dataclass(eq=False)
 class Row:
     entry: Entry
@@ -80,7 +84,7 @@ class Study:
     results: Results
     rows: list[Row]
     limits: Limits = field(default_factory=Limits)
-    baseline_rows: list[Row] = field(default_factory=list)  # The filters may have left them out.
+    baseline_rows: list[Row] = field(default_factory=list)  # The bases of ratios; among `rows`.
     selection: str = ""  # The filters, as typed, if only part of the run is shown.
 
     @property
@@ -156,6 +160,7 @@ def rows_of(results: Results) -> list[Row]:
             row.add(Figure(operation, metric, value, unit, status, *bounds))
     for row in rows.values():
         _spread_noise(row)
+        _mark_input_dependent(row)
         derive(row)
     return list(rows.values())
 
@@ -166,15 +171,28 @@ def _may_show(row: Row, metric: str, value: float) -> bool:
     return metric not in TIMES or (value > 0 and row.entry.status != "emulated")
 
 
+def _follows_time(metric: str) -> bool:
+    """Whether it is worked out from the timing samples of its operation, or of the total."""
+    return metric in ("time", "total_time", "wall", "total_wall", "ops_per_second") or (
+        metric.startswith("time_") and not metric.startswith("time_share_")
+    )
+
+
 def _spread_noise(row: Row) -> None:
     """Whatever comes from the samples of a noisy time is noisy too."""
     for (metric, operation), figure in row.figures.items():
         headline = row.get("time" if operation else "total_time", operation)
-        follows = metric in ("wall", "total_wall", "ops_per_second") or (
-            metric.startswith("time_") and not metric.startswith("time_share_")
-        )
-        if follows and headline and headline.status == "noisy":
+        if _follows_time(metric) and headline and headline.status == "noisy":
             row.add(figure._replace(status="noisy"))
+
+
+def _mark_input_dependent(row: Row) -> None:
+    for (metric, operation), figure in row.figures.items():
+        flag = "reject_input_dependent" if metric == "reject_time" else "input_dependent"
+        parts = [operation] if operation else KEM_OPERATIONS
+        timed = metric == "reject_time" or _follows_time(metric)
+        if timed and any(row.value(flag, part) for part in parts):
+            row.add(InputDependent(*figure))
 
 
 def derive(row: Row) -> None:

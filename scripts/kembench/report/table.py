@@ -1,22 +1,26 @@
 """A table, apart from the format that it is written in."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from kembench.report.study import Row
-from kembench.report.text import whole
+from kembench.report.ranking import Group
+from kembench.report.study import InputDependent, Row
+from kembench.report.text import listing, whole
 from kembench.results.model import Figure
 
 NOISY = "~"
+INPUT_DEPENDENT = "*"
 MISSING = "–"
+MOST_CAUSES = 4  # Of noise, under one table.
 
 # A mark's name in a CSV file, and its footnote.
 MARKS = {
-    NOISY: (
-        "noisy",
-        "noisy: it did not reach the precision asked for, so do not quote it or the ranks "
-        "around it. Run again on a quieter machine or with a larger --budget; "
-        "kembench doctor says what to change.",
+    NOISY: ("noisy", "noisy: too uncertain to quote, and so are the ranks around it."),
+    INPUT_DEPENDENT: (
+        "input-dependent",
+        "input-dependent: the cost of the operation, or of a part of the total, varies with the "
+        "input, so one call may take much more or less. The interval includes the sampling of "
+        "inputs.",
     ),
     "c": ("CPA only", "CPA-secure only, by its own claim, which is weaker than CCA security."),
     "k": ("private Keccak", "Uses a private Keccak, not the common one."),
@@ -25,9 +29,14 @@ MARKS = {
     "u": ("no KAT", "No KAT came with it: only round trips were checked."),
     "x": ("not ranked", "Not ranked:"),
 }
+GENERAL_CURE = "Measure again for longer, or on an idle machine; kembench doctor gives advice."
+UNKNOWN_KIND = (
+    "Code of unknown kind could not be examined, as with a library's, so it is not ranked as "
+    "portable or as vectorised. State `kind` in the folder's META.yml to rank it with either."
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cell:
     text: str = ""
     value: float | None = None
@@ -36,10 +45,16 @@ class Cell:
     unit: str = ""
     noisy: bool = False
     marks: str = ""
+    input_dependent: bool = False
+
+    @property
+    def prefix(self) -> str:
+        """The marks that stand before a number, where they leave its digits aligned."""
+        return NOISY * self.noisy + INPUT_DEPENDENT * self.input_dependent
 
     @property
     def shown(self) -> str:
-        return NOISY + self.text if self.noisy else self.text
+        return self.prefix + self.text
 
     @property
     def marked(self) -> str:
@@ -115,11 +130,39 @@ class Table:
 
     def footnotes(self) -> list[tuple[str, str]]:
         """Each mark in use with its meaning, and then the remarks, which have no mark."""
-        used = {mark for cell in self.cells() for mark in cell.marks + NOISY * cell.noisy}
+        used = {mark for cell in self.cells() for mark in cell.marks + cell.prefix}
         notes = {mark: text for mark, (_, text) in MARKS.items() if mark in used}
         if "x" in notes:
             notes["x"] += f" {self._reasons()}."
-        return [*notes.items(), *(("", remark) for remark in self.remarks)]
+        causes = self._causes_of_noise()
+        if NOISY in notes and not causes:
+            notes[NOISY] += f" {GENERAL_CURE}"
+        remarks = dict.fromkeys([*causes, *self._group_notes(), *self.remarks])
+        return [*notes.items(), *(("", remark) for remark in remarks)]
+
+    def _group_notes(self) -> list[str]:
+        rows = [
+            row
+            for section in self.sections
+            for line in section.lines
+            for row in line.rows
+            if section.title.startswith(Group(row.info.category, "").title)
+        ]
+        return group_notes(rows) if self.by_implementation else category_notes(rows)
+
+    def _causes_of_noise(self) -> list[str]:
+        """The recorded causes of the noisy times, the commonest first. Shares have none."""
+        times: dict[str, dict[str, None]] = {}
+        for line in self.lines():
+            if any(cell.noisy and cell.unit != "percent" for cell in line.cells):
+                for row in line.rows:
+                    for operation, cause in row.entry.noise.items():
+                        times.setdefault(cause, {})[" ".join([*row.key[:2], operation])] = None
+        causes = sorted(times, key=lambda cause: -len(times[cause]))
+        said = [f"Noisy {listing(times[each], most=2)}: {each}" for each in causes[:MOST_CAUSES]]
+        if len(causes) > MOST_CAUSES:
+            said.append("The run's table named noise gives the causes of the other noisy times.")
+        return said
 
     def _reasons(self) -> str:
         names: dict[str, dict[str, None]] = {}
@@ -133,11 +176,37 @@ class Table:
         )
 
 
+def category_notes(rows: Iterable[Row]) -> list[str]:
+    return list(dict.fromkeys(row.info.category_note for row in rows if row.info.category_note))
+
+
+def group_notes(rows: list[Row]) -> list[str]:
+    """What a reader must know wherever these rows are grouped by category and kind."""
+    return category_notes(rows) + [UNKNOWN_KIND] * any(row.entry.kind == "unknown" for row in rows)
+
+
+def flagged(cell: Cell, figures: Iterable[Figure | None]) -> Cell:
+    """The cell, marked as noisy or input-dependent if any of the values behind it is."""
+    sources = list(map(number, figures))
+    return replace(
+        cell,
+        noisy=any(source.noisy for source in sources),
+        input_dependent=any(source.input_dependent for source in sources),
+    )
+
+
 def number(figure: Figure | None, form: Callable[[float], str] = whole) -> Cell:
     if figure is None or figure.value is None:
         return Cell(MISSING)
-    noisy = figure.status == "noisy"
-    return Cell(form(figure.value), figure.value, figure.low, figure.high, figure.unit, noisy)
+    return Cell(
+        form(figure.value),
+        figure.value,
+        figure.low,
+        figure.high,
+        figure.unit,
+        noisy=figure.status == "noisy",
+        input_dependent=isinstance(figure, InputDependent),
+    )
 
 
 def plain(

@@ -21,6 +21,12 @@ def whole(value: float) -> str:
     return f"{value:,.0f}"
 
 
+def span(values: Iterable[float]) -> str:
+    """`3 to 8`, or `3` if all are equal."""
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(map(whole, ordered[:1] + ordered[-1:])))
+
+
 def significant(value: float, digits: int = 3) -> str:
     """At least `digits` significant digits, and never an exponent."""
     if value == 0:

@@ -1,11 +1,15 @@
 """Open a results folder. What is damaged is left out and named; what is whole is kept."""
 
+import csv
 import gzip
 import io
 import json
+import math
+import re
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +18,7 @@ import pandas as pd
 from pydantic import ValidationError
 
 from kembench.errors import KembenchError, UsageError
+from kembench.results import numbers
 from kembench.results.model import (
     AUDIT_COLUMNS,
     AUDIT_METRICS,
@@ -35,6 +40,9 @@ SAMPLE_COLUMNS = [*KEY_COLUMNS, "operation", "slice", "value", "kept"]
 _NUMBERS = {"value", "low", "high", "self", "inclusive", "bytes", "slice", "kept"}
 _NUMBERS |= {"instructions", "stack", "heap", "heap_extra"}
 _MAY_BE_EMPTY = {"value", "low", "high"}
+_KEYWORDS = {"operation", "metric", "unit", "status"}
+_HEADER_WITHIN = 1 << 16  # Bytes of titles and notes that may come before the header.
+_ROUNDING = 1e-6  # summary.csv keeps seven digits.
 _CURE = "Copy it again from where the run was made, or repeat the run."
 
 
@@ -51,6 +59,9 @@ class Results:
         frame = self._table("summary.csv", SUMMARY_COLUMNS, expected=True)
         backwards = frame["low"] > frame["high"]
         frame = self._without(frame, backwards, "summary.csv", "an interval that runs backwards")
+        slack = _ROUNDING * frame["value"].abs().clip(lower=1)
+        outside = (frame["value"] < frame["low"] - slack) | (frame["value"] > frame["high"] + slack)
+        frame = self._without(frame, outside, "summary.csv", "a value outside its own interval")
         frame = frame.drop_duplicates()
         twice = frame.duplicated([*KEY_COLUMNS, "operation", "metric"], keep=False)
         return self._without(frame, twice, "summary.csv", "two values for one figure")
@@ -96,42 +107,112 @@ class Results:
         except (OSError, EOFError, ValueError, zlib.error) as error:
             self.problems.append(f"{name} cannot be read ({str(error).strip()}). {_CURE}")
             frame = pd.DataFrame(columns=columns)
+        except MemoryError:
+            self.problems.append(
+                f"{name} does not fit in memory, so what it holds is left out. Raise the limit "
+                "(ulimit -v), or make the report on a larger machine."
+            )
+            frame = pd.DataFrame(columns=columns)
         bad = pd.Series(False, index=frame.index)
         for column in _NUMBERS.intersection(columns):
-            numbers = pd.to_numeric(frame[column], errors="coerce").astype(float)
-            bad |= ~np.isfinite(numbers) & (frame[column].notna() | (column not in _MAY_BE_EMPTY))
-            frame[column] = numbers
+            values = frame[column].astype(float)
+            bad |= ~np.isfinite(values) & (values.notna() | (column not in _MAY_BE_EMPTY))
+            frame[column] = values
         return self._without(frame, bad, name, "something else where a number belongs")
 
     def _parse(self, path: Path, columns: list[str]) -> pd.DataFrame:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise ValueError(f"it holds more than {MAX_BYTES >> 30} GiB")
+        data = _contents(path)
         # A file that was cut inside its last number would still parse, to a wrong figure.
-        if data and not data.endswith((b"\n", b"\r", b",ok", b",noisy")):
+        if data and not re.search(rb'([\r\n]|\W(ok|noisy)"?)\Z', data[-8:]):
             data = data[: data.rfind(b"\n") + 1]
             self.problems.append(f"{path.name} ends inside a line, which is left out. {_CURE}")
-        frame = pd.read_csv(
-            io.BytesIO(data),
-            usecols=lambda name: name in columns,
+        skipped, delimiter, names = _header(data, columns)
+        parse = partial(
+            pd.read_csv,
+            sep=delimiter,
+            skiprows=skipped + 1,
+            names=[name if name in columns else str(i) for i, name in enumerate(names)],
+            usecols=columns,
             index_col=False,
-            dtype={name: str for name in columns if name not in _NUMBERS},
             keep_default_na=False,
+            skip_blank_lines=False,
             na_values={name: [""] for name in _NUMBERS},
-            low_memory=False,
         )
-        if missing := [name for name in columns if name not in frame]:
-            raise ValueError(f"its first line lacks the comma-separated {', '.join(missing)}")
-        return frame.loc[frame["scheme"] != "", columns].copy()
+        counted = [name for name in columns if name in _NUMBERS]
+        frame = None
+        if delimiter == ",":  # As kembench writes it, and far faster to read.
+            with suppress(ValueError):
+                types = {name: float if name in counted else str for name in columns}
+                frame = parse(io.BytesIO(data), dtype=types)
+        typed = frame is None
+        if frame is None:
+            frame = parse(io.BytesIO(data), dtype=str)
+        frame.index += skipped + 2  # The row's number in a spreadsheet.
+        frame = frame.loc[frame["scheme"].fillna("") != "", columns].copy()
+        if path.name == "summary.csv":
+            for name in _KEYWORDS:
+                frame[name] = frame[name].str.strip()
+        if typed:
+            frame[counted] = _typed_numbers(frame[counted], delimiter)
+        return frame
 
     def _without(self, frame: pd.DataFrame, bad: pd.Series, name: str, why: str) -> pd.DataFrame:
         if bad.any():
             self.problems.append(
                 f"{name} has {why} in {bad.sum()} of its rows, first in row "
-                f"{bad.idxmax() + 2}. Those rows are left out. {_CURE}"
+                f"{bad.idxmax()}. Those rows are left out. {_CURE}"
             )
         return frame[~bad]
+
+
+def _contents(path: Path) -> bytes:
+    """Read in pieces, since one read of MAX_BYTES would reserve all of them."""
+    buffer = io.BytesIO()
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
+        while piece := stream.read(1 << 20):
+            buffer.write(piece)
+            if buffer.tell() > MAX_BYTES:
+                raise ValueError(f"it holds more than {MAX_BYTES >> 30} GiB")
+    return buffer.getvalue()
+
+
+def _header(data: bytes, columns: list[str]) -> tuple[int, str, list[str]]:
+    """The number of lines above the header, its separator, and the names in it."""
+    start = data[:_HEADER_WITHIN]
+    if b"\0" in start:
+        raise ValueError("it is not UTF-8 text; a spreadsheet must save it as CSV UTF-8")
+    missing = columns
+    for index, line in enumerate(start.splitlines()):
+        for delimiter in ",;\t|":
+            cells = csv.reader([line.decode("utf-8-sig", "replace")], delimiter=delimiter)
+            names = [cell.strip().lower() for cell in next(cells, [])]
+            missing = min(missing, [name for name in columns if name not in names], key=len)
+            if not missing:
+                return index, delimiter, names
+    raise ValueError(f"its header lacks the columns {', '.join(missing)}")
+
+
+def _typed_numbers(cells: pd.DataFrame, delimiter: str) -> pd.DataFrame:
+    """Numbers as a spreadsheet saves them in any locale. What is no number becomes infinite."""
+    texts = {text: text.strip() for text in pd.unique(cells.to_numpy().ravel()) if pd.notna(text)}
+    unsigned = {text: re.sub("^[-−]", "", bare) for text, bare in texts.items() if bare}
+    marks = numbers.decimal_marks(unsigned.values())
+    if delimiter == "," and not any("," in text for text in texts):
+        marks.add(".")
+    values = dict.fromkeys(unsigned, math.inf)
+    for text, bare in unsigned.items():
+        try:
+            digits, exponent, unit = numbers.split(bare)
+        except ValueError:
+            continue
+        if not unit and numbers.readings(digits):
+            try:
+                value = numbers.value(digits, set(digits) & {*".,"} if exponent else marks, False)
+            except ValueError as error:
+                row = cells.eq(text).any(axis=1).idxmax()
+                raise ValueError(f"in row {row}, {text!r} {error}") from None
+            values[text] = float(f"{'-' * (bare != texts[text])}{value:.20f}e{exponent}")
+    return cells.apply(lambda column: column.map(values))
 
 
 def read(folder: Path) -> Results:
@@ -196,6 +277,11 @@ def _reconcile(results: Results) -> None:
     """Make run.json and summary.csv speak of the same implementations."""
     run, summary = results.run, results.summary
     listed = {(entry.scheme, entry.implementation, entry.build): entry for entry in run.entries}
+    for entry in run.entries:
+        # Version 1.0.0, which had no `libraries`, called a library's code portable unexamined.
+        old = "libraries" not in entry.model_fields_set
+        if old and entry.keccak == "outside" and entry.kind == "portable":
+            entry.kind = "unknown"
     measured = dict.fromkeys(summary[KEY_COLUMNS].itertuples(index=False, name=None))
     if strays := [key for key in measured if key not in listed]:
         results.problems.append(

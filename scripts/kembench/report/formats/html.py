@@ -10,7 +10,7 @@ import jinja2
 
 from kembench.report.document import Document
 from kembench.report.formats import latex
-from kembench.report.table import MARKS, NOISY, Line, Table
+from kembench.report.table import INPUT_DEPENDENT, MARKS, NOISY, Line, Table
 from kembench.report.text import printable
 
 _PAGE = Path(__file__).parents[1] / "page"
@@ -46,7 +46,9 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters["text"] = printable
-    environment.globals.update(behaviour=_behaviour, marks=MARKS, noisy=NOISY)
+    environment.globals.update(
+        behaviour=_behaviour, marks=MARKS, noisy=NOISY, input_dependent=INPUT_DEPENDENT
+    )
     return environment.get_template("report.html.jinja")
 
 

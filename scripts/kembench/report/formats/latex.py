@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import groupby
 
-from kembench.report.table import NOISY, Cell, Line, Table
+from kembench.report.table import INPUT_DEPENDENT, NOISY, Cell, Line, Table
 from kembench.report.text import code_point, printable
 
 LINES_PER_FLOAT = 42  # With a caption and footnotes, this fills the article class's page.
@@ -111,7 +111,7 @@ def _short(text: str) -> str:
 
 def _cell(cell: Cell) -> str:
     text = cell.text if cell.value is None else cell.text.replace("-", "−")
-    return r"$\sim$" * cell.noisy + _short(text) + _superscript(",".join(cell.marks))
+    return escape(cell.prefix) + _short(text) + _superscript(",".join(cell.marks))
 
 
 def _superscript(marks: str) -> str:
@@ -120,7 +120,8 @@ def _superscript(marks: str) -> str:
 
 def foot(source: Table) -> str:
     notes = [
-        (r"$\sim$" if mark == NOISY else _superscript(mark)) + f" {escape(text)}\\par"
+        (escape(mark) if mark in (NOISY, INPUT_DEPENDENT) else _superscript(mark))
+        + f" {escape(text)}\\par"
         for mark, text in source.footnotes()
     ]
     if notes:

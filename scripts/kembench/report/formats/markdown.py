@@ -3,7 +3,7 @@
 import re
 
 from kembench.report.document import Document
-from kembench.report.table import NOISY, Table
+from kembench.report.table import INPUT_DEPENDENT, NOISY, Table
 from kembench.report.text import printable
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -31,7 +31,7 @@ def table(source: Table, level: int = 1) -> str:
 
 
 def footnote(mark: str, text: str) -> str:
-    return f"{mark} {text}".strip() if mark in ("", NOISY) else f"({mark}) {text}"
+    return f"{mark} {text}".strip() if mark in ("", NOISY, INPUT_DEPENDENT) else f"({mark}) {text}"
 
 
 def document(source: Document) -> str:

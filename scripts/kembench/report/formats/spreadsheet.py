@@ -35,7 +35,7 @@ def _columns(column: Column, cells: list[Cell]) -> dict[str, list[str]]:
 
 
 def _notes(cell: Cell, column: Column) -> str:
-    notes = ["noisy"] * cell.noisy + [MARKS[mark][0] for mark in cell.marks]
+    notes = [MARKS[mark][0] for mark in cell.prefix + cell.marks]
     if column.numeric and cell.value is None and cell.text not in ("", MISSING):
         notes.append(_text(cell.text))
     return "; ".join(notes)

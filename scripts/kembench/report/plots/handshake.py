@@ -8,12 +8,11 @@ from matplotlib.figure import Figure
 
 from kembench.report.plots import labels
 from kembench.report.plots.saving import Drawing
-from kembench.report.plots.sheet import Scale, Sheet, described, name_of, pages
+from kembench.report.plots.sheet import Scale, Sheet, described, flags, name_of, pages
 from kembench.report.plots.style import TEXT_HEIGHT, WIDTH, fitted, look, width
 from kembench.report.plots.tradeoffs import ABOVE, BELOW, LEFT
 from kembench.report.ranking import amount
 from kembench.report.study import Row, Study
-from kembench.report.table import number
 
 _LINKS = Scale(1e6, 1e10, log=True)  # Bits a second.
 _DASHES = ("-", "--", ":", "-.")
@@ -34,8 +33,12 @@ def against_link_speed(study: Study) -> Iterator[Drawing]:
     if len({(row.scheme, row.entry.build) for row in rows}) < 2:
         return
     for ending, page in pages(rows, lambda peers: ABOVE + _height(peers) + BELOW):
-        plot = described(study, page, f"handshake{ending}", "Handshake time", caption)
+        plot = described(study, page, f"handshake{ending}", "Handshake time", caption, _prefix)
         yield Drawing(plot, partial(_draw, study, page))
+
+
+def _prefix(row: Row) -> str:
+    return flags(row, "total_wall").prefix
 
 
 def _height(rows: list[Row]) -> float:
@@ -44,7 +47,7 @@ def _height(rows: list[Row]) -> float:
 
 def _draw(study: Study, page: dict[str, list[Row]]) -> Figure:
     names = {
-        row: fitted(name_of(study, row, number(row.get("total_wall")).noisy), 1.6)
+        row: fitted(name_of(study, row, _prefix(row)), 1.6)
         for rows in page.values()
         for row in rows
     }

@@ -13,6 +13,7 @@ from kembench.report.plots.sheet import described
 from kembench.report.plots.style import INK
 from kembench.report.plots.times import by_time, rung
 from kembench.report.study import Row, Study
+from kembench.report.table import NOISY
 from kembench.report.tables.profile import WORK, Breakdown, breakdown
 
 # Greys, since colours stand for families.
@@ -22,15 +23,25 @@ _SHADES = dict(zip(WORK, ("#2b2b2b", "#b4b4b4", "#6e6e6e", "#dedede", "#ffffff")
 def stacked(study: Study) -> Iterator[Drawing]:
     chosen = breakdown(study)
     rows = [row for row in study.rows if chosen.shares(row)]
+    prefix = partial(_prefix, chosen)
     for ending, page in ladder_pages(by_time(rows)):
         name = f"profile{ending}"
-        plot = described(study, page, name, "Where the work goes", chosen.caption, timed=False)
+        plot = described(
+            study, page, name, "Where the work goes", chosen.caption, prefix, timed=False
+        )
         yield Drawing(plot, partial(_draw, study, page, chosen))
+
+
+def _prefix(chosen: Breakdown, row: Row) -> str:
+    return NOISY * chosen.noisy(row)
 
 
 def _draw(study: Study, page: dict[str, list[Row]], chosen: Breakdown) -> Figure:
     ladder = Ladder(
-        {title: [rung(study, row) for row in peers] for title, peers in page.items()},
+        {
+            title: [rung(study, row, prefix=_prefix(chosen, row)) for row in peers]
+            for title, peers in page.items()
+        },
         f"% of the {chosen.basis} of {' + '.join(chosen.operations)}",
         above=0.2,
     )

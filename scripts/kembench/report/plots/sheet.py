@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,11 +14,12 @@ from matplotlib.ticker import MaxNLocator
 
 from kembench.report.document import Plot
 from kembench.report.plots.style import INK, PAGE, WIDTH, Look
-from kembench.report.ranking import groups
+from kembench.report.ranking import groups, kind_name
 from kembench.report.setting import setting
 from kembench.report.study import Row, Study
-from kembench.report.table import MARKS, NOISY, Cell, marks
+from kembench.report.table import INPUT_DEPENDENT, MARKS, NOISY, Cell, flagged, group_notes, marks
 from kembench.report.text import compact
+from kembench.results.model import KEM_OPERATIONS
 
 Point = tuple[float, float]
 FEW_ROWS = 8  # Up to this many, portable and vectorised share a figure.
@@ -96,8 +97,15 @@ class Scale:
         axes.grid(True, axis="x" if axis == "x" else "y")
 
 
-def name_of(study: Study, row: Row, figure_is_noisy: bool = False, memory: bool = False) -> str:
-    return Cell(study.label(row), noisy=figure_is_noisy, marks=marks(row, memory)).marked
+def flags(row: Row, *metrics: str) -> Cell:
+    """A cell without text, noisy or input-dependent if one of these metrics is in the KEM."""
+    return flagged(
+        Cell(), (row.get(each, name) for each in metrics for name in ("", *KEM_OPERATIONS))
+    )
+
+
+def name_of(study: Study, row: Row, prefix: str = "", memory: bool = False) -> str:
+    return prefix + Cell(study.label(row), marks=marks(row, memory)).marked
 
 
 def pages(
@@ -126,22 +134,26 @@ def described(
     name: str,
     title: str,
     caption: str,
+    prefix: Callable[[Row], str] = lambda _: "",
     timed: bool = True,
     memory: bool = False,
 ) -> Plot:
     """The caption, with the marks that the page uses and the setting of the run."""
     rows = [row for peers in page.values() for row in peers]
-    noisy = timed and any(f.status == "noisy" for row in rows for f in row.figures.values())
     kinds = {row.entry.kind for row in rows}
+    key = key_to_marks(rows, map(prefix, rows), memory)
     return Plot(
         name,
-        title + (f", {kinds.pop()}" if len(kinds) == 1 else ""),
-        " ".join(filter(None, [caption, key_to_marks(rows, noisy, memory), setting(study, timed)])),
+        title + (f", {kind_name(kinds.pop())}" if len(kinds) == 1 else ""),
+        " ".join(filter(None, [caption, key, setting(study, timed)])),
     )
 
 
-def key_to_marks(rows: list[Row], noisy: bool, memory: bool = False) -> str:
+def key_to_marks(rows: list[Row], prefixes: Iterable[str], memory: bool = False) -> str:
+    """The meaning of the rows' marks and of those before their values, and the groups' notes."""
     used = {mark for row in rows for mark in marks(row, memory)}
+    before = "".join(prefixes)
     key = [f"({mark}) {word}" for mark, (word, _) in MARKS.items() if mark in used]
-    key += [f"{NOISY} noisy, not to be quoted"] * noisy
-    return "; ".join(key) + "." * bool(key)
+    key += [f"{NOISY} noisy, not to be quoted"] * (NOISY in before)
+    key += [f"{INPUT_DEPENDENT} input-dependent cost"] * (INPUT_DEPENDENT in before)
+    return " ".join(filter(None, ["; ".join(key) + "." * bool(key), *group_notes(rows)]))

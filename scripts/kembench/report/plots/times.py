@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from kembench.report.plots.ladder import Ladder, Rung, boxes, ladder_pages
 from kembench.report.plots.saving import Drawing
-from kembench.report.plots.sheet import Scale, described, name_of
+from kembench.report.plots.sheet import Scale, described, flags, name_of
 from kembench.report.plots.style import INK, look
 from kembench.report.ranking import amount, bounds, places
 from kembench.report.study import Row, Study, known
@@ -24,15 +24,23 @@ def by_time(rows: list[Row]) -> list[Row]:
     return [place.row for place in places(rows, "total_time")]
 
 
-def rung(study: Study, row: Row, figure: str = "", noisy: bool = False) -> Rung:
-    return Rung(name_of(study, row, noisy), figure, row.ours)
+def rung(study: Study, row: Row, figure: str = "", prefix: str = "") -> Rung:
+    return Rung(name_of(study, row, prefix), figure, row.ours)
+
+
+def total_prefix(row: Row) -> str:
+    return flags(row, "total_time").prefix
+
+
+def _quantiles_prefix(row: Row) -> str:
+    return flags(row, "time", *(f"time_{name}" for name in _QUANTILES)).prefix
 
 
 def rankings(study: Study) -> Iterator[Drawing]:
     caption = "Time of keygen + encaps + decaps, with its 95% interval."
     for ending, page in ladder_pages(by_time(study.rows)):
         if any(row.get("total_time") for rows in page.values() for row in rows):
-            plot = described(study, page, f"ranking{ending}", "Speed", caption)
+            plot = described(study, page, f"ranking{ending}", "Speed", caption, total_prefix)
             yield Drawing(plot, partial(_bars, study, page))
 
 
@@ -96,18 +104,16 @@ def distributions(study: Study) -> Iterator[Drawing]:
     )
     rows = [row for row in study.rows if any(_spread(row, name) for name in KEM_OPERATIONS)]
     for ending, page in ladder_pages(by_time(rows)):
-        plot = described(study, page, f"distributions{ending}", "Distributions", caption)
+        name = f"distributions{ending}"
+        plot = described(study, page, name, "Distributions", caption, _quantiles_prefix)
         yield Drawing(plot, partial(_box_plots, study, page))
 
 
 def _box_plots(study: Study, page: dict[str, list[Row]]) -> Figure:
-    def noisy(row: Row) -> bool:
-        return any(number(row.get("time", name)).noisy for name in KEM_OPERATIONS)
-
     rows = [row for peers in page.values() for row in peers]
     ladder = Ladder(
         {
-            title: [rung(study, row, noisy=noisy(row)) for row in peers]
+            title: [rung(study, row, prefix=_quantiles_prefix(row)) for row in peers]
             for title, peers in page.items()
         },
         "% from the median",

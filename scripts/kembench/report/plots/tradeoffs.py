@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from kembench.report.plots import labels
 from kembench.report.plots.saving import Drawing
-from kembench.report.plots.sheet import Point, Scale, Sheet, described, name_of, pages
+from kembench.report.plots.sheet import Point, Scale, Sheet, described, flags, name_of, pages
 from kembench.report.plots.style import INK, TEXT_HEIGHT, WIDTH, fitted, look, width
 from kembench.report.ranking import amount, below
 from kembench.report.study import Row, Study
@@ -52,8 +52,11 @@ def _drawings(
         frame = ABOVE + BELOW
         return frame + _height(peers) + (frame + _height([]) if _crowd(peers, costs) else 0)
 
+    def prefix(row: Row) -> str:
+        return flags(row, costs[1].metric).prefix
+
     for ending, page in pages(rows, room):
-        plot = described(study, page, name + ending, title, caption, timed, memory=not timed)
+        plot = described(study, page, name + ending, title, caption, prefix, timed, not timed)
         yield Drawing(plot, partial(_draw, study, page, costs))
 
 
@@ -97,7 +100,7 @@ class _Panel:
         self.noisy = {row for row in rows if number(row.get(metrics[1])).noisy}
         self.boxed = boxed
         self.names = {
-            row: fitted(name_of(study, row, row in self.noisy, memory="ram" in metrics), 1.75)
+            row: fitted(name_of(study, row, flags(row, metrics[1]).prefix, "ram" in metrics), 1.75)
             for row in rows
             if row not in boxed
         }

@@ -1,4 +1,4 @@
-"""RAM, ROM, and which schemes fit a device."""
+"""RAM and ROM."""
 
 from kembench.report.ranking import groups, places
 from kembench.report.setting import setting
@@ -6,7 +6,6 @@ from kembench.report.study import OPERATIONS, Row, Study, known
 from kembench.report.table import Cell, Column, Line, Section, Table, number, plain, words
 from kembench.report.tables import parts
 from kembench.report.text import listing, whole
-from kembench.results.model import KEM_OPERATIONS
 
 ROM = "rom_with_common"  # What a device must hold, and fair to a scheme with its own Keccak.
 LARGEST_SYMBOLS = 5
@@ -31,7 +30,7 @@ def footprint(study: Study) -> Table:
                 parts.ratio_cell(study, ram, by_ram),
                 number(row.get("stack")),
                 number(row.get("heap")),
-                plain(_static(row), unit="bytes"),
+                plain(static_ram(row), unit="bytes"),
                 parts.rank_cell(rom),
                 total,
                 parts.ratio_cell(study, rom, by_rom),
@@ -174,57 +173,7 @@ def symbols(study: Study) -> Table:
     )
 
 
-def _static(row: Row, operation: str = "") -> float | None:
+def static_ram(row: Row, operation: str = "") -> float | None:
+    """Data + bss, with the common code."""
     sizes = known(row.value(f"{name}_with_common", operation) for name in ("data", "bss"))
-    return sum(sizes) if sizes else None
-
-
-def needs(row: Row, operation: str = "") -> dict[str, float | None]:
-    """What a device must have for one operation, or for the whole KEM."""
-    peak = row.value("ram", operation)
-    return {
-        "stack": row.value("stack", operation),
-        "RAM": None if peak is None else peak + (_static(row, operation) or 0),
-        "ROM": row.value(ROM, operation),
-    }
-
-
-def verdict(row: Row, limits: dict[str, int]) -> str:
-    def fits(operation: str) -> bool:
-        has = needs(row, operation)
-        return all((need := has[name]) is not None and need <= limits[name] for name in limits)
-
-    if row.failed or not row.figures:
-        return row.entry.status if not row.sound else "not measured"
-    if over := [name for name, limit in limits.items() if (needs(row)[name] or 0) > limit]:
-        alone = "/".join(filter(fits, KEM_OPERATIONS))
-        return f"no: {', '.join(over)}" + (f"; {alone} alone fits" if alone else "")
-    return "yes" if fits("") else "not measured"
-
-
-def fit(study: Study) -> Table:
-    limits = study.limits.given()
-
-    def lines(row: Row) -> list[list[Cell]]:
-        sizes = [plain(needs(row)[name], unit="bytes") for name in limits]
-        return [[*parts.who(study, row, memory=True), *sizes, Cell(verdict(row, limits))]]
-
-    remarks = []
-    if any(verdict(row, limits) == "not measured" for row in study.rows):
-        remarks.append("What is not measured here needs a run with --measure size,memory.")
-    room = listing(f"{whole(limit)} bytes of {name}" for name, limit in limits.items())
-    static = "RAM is the peak of stack and heap" + (
-        ", plus data and bss" if study.having("bss_with_common") else ""
-    )
-    explained = {"RAM": f" {static}.", "ROM": " ROM includes the common code."}
-    return Table(
-        "fit",
-        "What fits the device",
-        f"The limit is {room}."
-        + "".join(explained.get(name, "") for name in limits)
-        + " The caller's keys and ciphertext come on top.",
-        [*parts.WHO, *map(Column, limits), words("fits")],
-        parts.by_group(study.rows if limits else [], "ram", lines),
-        remarks,
-        setting(study, timed=False),
-    )
+    return sum(sizes) if len(sizes) == 2 else None

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
+from kembench.report import baseline
 from kembench.report.ranking import Place, groups, places, ratio
 from kembench.report.setting import setting
 from kembench.report.study import Row, Study
 from kembench.report.table import MISSING, Cell, Column, Line, Section, Table, marks, number, words
 from kembench.report.text import factor, listing, whole
-from kembench.results.model import Figure
 
 RANK = Column("#")
 WHO = [words("scheme"), words("impl"), words("build")]
@@ -110,7 +110,7 @@ def ratio_column(study: Study) -> Column:
 
 def ratio_caption(study: Study) -> str:
     if study.baseline:
-        return f"Ratios are to {study.baseline}, in the same kind of implementation."
+        return baseline.caption(study)
     return "Ratios are to the best of the group."
 
 
@@ -118,22 +118,14 @@ def ratio_cell(study: Study, place: Place, standings: list[Place], by_kind: bool
     """A row's figure over the baseline's, or else over the best in its group."""
     if place.figure is None or not place.row.sound:
         return Cell(MISSING)
-    if study.baseline:
-        reference = _baseline(study, place.row, place.figure, by_kind)
+    if not study.baseline:
+        base = standings[0].row if place.rank else None
+    elif by_kind:
+        base = baseline.base_of(study, place.row)
     else:
-        reference = standings[0].figure if place.rank else None
+        base = next(row for row in study.schemes() if row.scheme == study.baseline)
+    reference = base.get(place.figure.metric, place.figure.operation) if base else None
     return number(ratio(place.figure, reference), factor)
-
-
-def _baseline(study: Study, row: Row, figure: Figure, by_kind: bool) -> Figure | None:
-    """The baseline's best figure of the row's kind and build."""
-    candidates = [
-        other
-        for other in study.baseline_rows
-        if not by_kind or (other.entry.kind, other.entry.build) == (row.entry.kind, row.entry.build)
-    ]
-    best = places(candidates, figure.metric, figure.operation)
-    return best[0].figure if best and best[0].row.sound else None
 
 
 def lineage(rows: Iterable[Row]) -> list[str]:

@@ -35,6 +35,14 @@ class Breakdown(NamedTuple):
     def caption(self) -> str:
         return f"Shares of the {self.basis} of {' + '.join(self.operations)}."
 
+    def noisy(self, row: Row) -> bool:
+        """Whether one of the shares, or one of the times that weigh them, is noisy."""
+        prefix, weight = BASES[self.basis]
+        metrics = [prefix + work for work in WORK] + [weight] * (len(self.operations) > 1)
+        return any(
+            number(row.get(each, name)).noisy for each in metrics for name in self.operations
+        )
+
     def shares(self, row: Row) -> list[float]:
         """In percent, for each kind of work; empty if the row lacks a figure."""
         prefix, weight = BASES[self.basis]
@@ -61,7 +69,9 @@ def overview(study: Study) -> Table:
     profiled = any(map(chosen.shares, study.rows))
 
     def lines(row: Row) -> list[list[Cell]]:
-        cells = [plain(share, percent, "percent") for share in chosen.shares(row)]
+        cells = [
+            plain(share, percent, "percent", chosen.noisy(row)) for share in chosen.shares(row)
+        ]
         return [parts.who(study, row) + parts.or_status(row, cells or [plain(None)] * len(WORK))]
 
     return Table(
@@ -135,7 +145,9 @@ def functions(study: Study, basis: str) -> Table:
     )
     sections = []
     for row, profile in study.split(ordered).items():
-        blocks = [_hottest(profile, name) for name in KEM_OPERATIONS]
+        blocks = [
+            _hottest(profile, name, Breakdown(basis, (name,)).noisy(row)) for name in KEM_OPERATIONS
+        ]
         lines = [
             Line([cell for cells in abreast for cell in cells], [row])
             for abreast in zip_longest(*blocks, fillvalue=[Cell()] * 3)
@@ -158,18 +170,18 @@ def functions(study: Study, basis: str) -> Table:
     )
 
 
-def _hottest(profile: pd.DataFrame, operation: str) -> list[list[Cell]]:
+def _hottest(profile: pd.DataFrame, operation: str, noisy: bool) -> list[list[Cell]]:
     table = profile.to_numpy()
     found = table[table[:, profile.columns.get_loc("operation")] == operation]
     cells = [
         [
             Cell(re.sub(r"^PQCLEAN_[A-Z0-9]+_[A-Z0-9]+_(?=.)", "", function)),
-            plain(own, percent, "percent"),
-            plain(inclusive, percent, "percent"),
+            plain(own, percent, "percent", noisy),
+            plain(inclusive, percent, "percent", noisy),
         ]
         for *_, function, _, own, inclusive in found[:HOTTEST]
     ]
     if len(found) > HOTTEST:
         rest = max(0, 100 - sum(own for *_, own, _ in found[:HOTTEST]))
-        cells.append([Cell("all others"), plain(rest, percent, "percent"), Cell()])
+        cells.append([Cell("all others"), plain(rest, percent, "percent", noisy), Cell()])
     return cells

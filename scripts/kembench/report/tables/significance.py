@@ -57,10 +57,10 @@ def _tests(study: Study, orders: list[list[Row]]) -> dict[tuple[Row, Row, str], 
         and (count := counts.get((*row.key, name)))
     }
     tests = {
-        (first, second, name): welch(observed[first, name], observed[second, name])
+        (first, second, name): (observed[first, name], observed[second, name])
         for order in orders
         for first, second in combinations(order, 2)
         for name in KEM_OPERATIONS
         if (first, name) in observed and (second, name) in observed
     }
-    return dict(zip(tests, holm(list(tests.values())), strict=True))
+    return dict(zip(tests, holm(welch(list(tests.values()))), strict=True))

@@ -90,21 +90,3 @@ def failure_rates(study: Study) -> Table:
         [Section("", lines)],
         by_implementation=False,
     )
-
-
-def entries(study: Study) -> Table:
-    def lines(row: Row) -> list[list[Cell]]:
-        entry = row.entry
-        kat = f"{entry.kat_records} matched" if entry.kat_records else entry.kat
-        facts = [entry.status, kat, entry.keccak, entry.memory_method, entry.sha256[:12]]
-        said = " ".join(filter(None, [entry.detail, entry.log, *entry.notes]))
-        return [[*parts.who(study, row), *(Cell(fact or "") for fact in facts), Cell(said)]]
-
-    return Table(
-        "implementations",
-        "Implementations",
-        "What became of each, what it was checked against, and the start of its binary's SHA-256.",
-        [*parts.WHO, *map(words, ("status", "KAT", "Keccak", "memory by", "SHA-256", "notes"))],
-        parts.by_group(study.rows, "total_time", lines),
-        setting=setting(study, timed=False),
-    )

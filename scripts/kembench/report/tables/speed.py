@@ -4,7 +4,7 @@ from kembench.report.ranking import Place, amount, below, groups, half_width, pl
 from kembench.report.setting import entry_notes, setting
 from kembench.report.study import Row, Study
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
-from kembench.report.tables import parts
+from kembench.report.tables import checks, parts
 from kembench.report.text import factor, listing, ordinal, percent, significant
 from kembench.results.model import KEM_OPERATIONS
 
@@ -34,7 +34,12 @@ def ranking(study: Study) -> Table:
             words("status", spare=3 if study.unit else 0),
         ],
         sections,
-        [*entry_notes(study, of_profiles=False), *_for_scale(study), *parts.lineage(study.rows)],
+        [
+            *entry_notes(study, of_profiles=False),
+            *_for_scale(study),
+            *checks.summary(study),
+            *parts.lineage(study.rows),
+        ],
         setting(study),
     )
 

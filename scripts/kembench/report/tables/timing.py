@@ -2,11 +2,13 @@
 
 from kembench.report.ranking import bounds, ratio
 from kembench.report.setting import setting
-from kembench.report.study import Row, Study
+from kembench.report.study import InputDependent, Row, Study
 from kembench.report.table import Cell, Column, Table, number, plain, words
 from kembench.report.tables import parts
 from kembench.report.text import factor, percent, signed_percent, significant, whole
-from kembench.results.model import KEM_OPERATIONS
+from kembench.results.model import KEM_OPERATIONS, REJECT
+
+_FEW_INPUTS = "A 99th percentile that is noisy by itself rests on too few inputs."
 
 
 def extremes(study: Study) -> Table:
@@ -39,9 +41,53 @@ def extremes(study: Study) -> Table:
 
 def distribution(study: Study) -> Table:
     names = ("mean", "sd", "min", "q1", "median", "q3", "p99", "max")
-    caption = f"The kept samples, in {study.unit}."
+    caption = f"The kept samples, in {study.unit}. {_FEW_INPUTS}"
     metrics = {f"time_{name}": Column(name) for name in names}
     return parts.per_operation(study, "distribution", "Distributions", caption, metrics)
+
+
+def input_dependent(study: Study) -> Table:
+    statistics = {"mean": "time_mean", "median": "time_median", "p99": "time_p99"}
+
+    def lines(row: Row) -> list[list[Cell]]:
+        times = {
+            name: [row.get(metric, name) for metric in ("time", *statistics.values())]
+            for name in row.operations("time")
+        }
+        times[REJECT] = [row.get("reject_time", "decaps"), *[None] * len(statistics)]
+        return [
+            [*parts.who(study, row), Cell(name), *map(number, values)]
+            for name, values in times.items()
+            if isinstance(values[0], InputDependent)
+        ]
+
+    timing = study.results.run.timing
+    goal = timing.input_precision if timing else None
+    return Table(
+        "input-dependent",
+        "Operations whose cost depends on the input",
+        f"In {study.unit}, over single calls: the {study.statistic} that is ranked"
+        + (f" (precision goal ±{goal:g}%)" if goal else "")
+        + ", the mean, which predicts the cost of many calls, the median and the 99th "
+        f"percentile. {_FEW_INPUTS}",
+        [*parts.WHO, words("operation"), Column("time"), *map(Column, statistics)],
+        parts.by_group(study.rows, "total_time", lines),
+        setting=setting(study),
+    )
+
+
+def noise(study: Study) -> Table:
+    def lines(row: Row) -> list[list[Cell]]:
+        return [[*parts.who(study, row), *map(Cell, each)] for each in row.entry.noise.items()]
+
+    return Table(
+        "noise",
+        "Causes of noise",
+        "Why each noisy time is noisy, and what to do about it.",
+        [*parts.WHO, words("operation"), words("cause and cure")],
+        parts.by_group((row for row in study.rows if not row.failed), "total_time", lines),
+        setting=setting(study),
+    )
 
 
 def intervals(study: Study) -> Table:
