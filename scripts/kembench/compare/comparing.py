@@ -67,7 +67,7 @@ def compared(sides: list[Side]) -> tuple[list[Comparison], list[str]]:
 
 def _names(side: Side) -> str:
     builds = listing(row.entry.build for row in side.rows if row.entry.build)
-    implementations = listing(row.entry.implementation for row in side.rows)
+    implementations = listing((row.entry.implementation for row in side.rows), most=6)
     names = f"{listing((row.scheme for row in side.rows), most=6)} as {implementations}"
     return printable(names + (f", built by {builds}" if builds else ""))
 

@@ -15,6 +15,7 @@ from kembench.report.text import factor, listing, probability, significant
 from kembench.results.model import Figure, Kind
 
 KINDS = get_args(Kind)
+_MOST_REMARKS = 40  # Every page of a LaTeX table repeats them.
 _SPACE = {
     "pk_bytes": "public key",
     "sk_bytes": "secret key",
@@ -70,13 +71,16 @@ def _remarks(each: Comparison) -> list[str]:
         if all(both) and both[0] != both[1]:
             versions.setdefault(both, []).append(pair.row.info.family or pair.row.scheme)
     remarks += [
-        f"Version of {', '.join(dict.fromkeys(names))}: {first} in {each.first.letter}, "
+        f"Version of {listing(names, most=8)}: {first} in {each.first.letter}, "
         f"{second} in {each.second.letter}."
         for (first, second), names in versions.items()
     ]
+    remarks = list(dict.fromkeys(remarks))
+    if len(remarks) > _MOST_REMARKS:
+        remarks[_MOST_REMARKS:] = [f"{len(remarks) - _MOST_REMARKS} more notes are not shown."]
     if any(UNSTATED in pair.row.entry.implementation for pair in each.pairs):
         remarks.append("Figures that name no implementation stand beside each of the scheme's.")
-    return list(dict.fromkeys(remarks))
+    return remarks
 
 
 def _timed(each: Comparison) -> bool:

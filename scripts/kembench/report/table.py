@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from kembench.report.ranking import Group
 from kembench.report.study import InputDependent, Row
@@ -128,6 +129,7 @@ class Table:
     def full_caption(self) -> str:
         return f"{self.caption} {self.setting}".strip()
 
+    @cached_property
     def footnotes(self) -> list[tuple[str, str]]:
         """Each mark in use with its meaning, and then the remarks, which have no mark."""
         used = {mark for cell in self.cells() for mark in cell.marks + cell.prefix}

@@ -59,8 +59,9 @@ def table(source: Table) -> str:
             if len(pages[-1]) + 1 + len(lines) > LINES_PER_FLOAT:
                 pages.append([])
             pages[-1] += [heading(source, section.title), *map(line, lines)]
+    ending = foot(source)
     return "".join(
-        head(source, continued=index > 0) + "".join(page) + foot(source)
+        head(source, continued=index > 0) + "".join(page) + ending
         for index, page in enumerate(pages)
     )
 
@@ -122,7 +123,7 @@ def foot(source: Table) -> str:
     notes = [
         (escape(mark) if mark in (NOISY, INPUT_DEPENDENT) else _superscript(mark))
         + f" {escape(text)}\\par"
-        for mark, text in source.footnotes()
+        for mark, text in source.footnotes
     ]
     if notes:
         notes = [

@@ -26,7 +26,7 @@ def table(source: Table, level: int = 1) -> str:
             blocks.append(f"{'#' * (level + 1)} {escape(section.title)}")
         body = [_line([escape(cell.marked) for cell in line.cells]) for line in section.lines]
         blocks.append("\n".join(head + body))
-    blocks.append(_bullets([footnote(mark, text) for mark, text in source.footnotes()]))
+    blocks.append(_bullets([footnote(mark, text) for mark, text in source.footnotes]))
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

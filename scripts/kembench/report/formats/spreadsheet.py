@@ -13,7 +13,7 @@ def table(source: Table) -> str:
         data["group"] = [_text(part.title) for part in source.sections for _ in part.lines]
     for index, column in enumerate(source.columns):
         data |= _columns(column, [line.cells[index] for line in lines])
-    caption = [f"{source.title}.", source.full_caption, *(text for _, text in source.footnotes())]
+    caption = [f"{source.title}.", source.full_caption, *(text for _, text in source.footnotes)]
     data["caption"] = [_text(" ".join(caption))] + [""] * (len(lines) - 1)
     return str(pd.DataFrame(data).to_csv(index=False, lineterminator="\n"))
 

@@ -34,7 +34,7 @@ def show(table: Table, console: Console, seen: set[str] | None = None) -> None:
         for line in section.lines:
             style = "red" if any(row.failed for row in line.rows) else "bold" if line.ours else ""
             console.print(layout.line(line.cells), style=style, soft_wrap=True)
-    for mark, text in table.footnotes():
+    for mark, text in table.footnotes:
         if text not in seen:
             seen.add(text)
             style = "yellow" if mark in (NOISY, "x") else "dim"
