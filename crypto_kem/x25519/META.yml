@@ -10,7 +10,7 @@ macro_prefix: ""
 notes:
   - >-
     The classical yardstick, with no post-quantum security: ephemeral Diffie-Hellman through the
-    installed OpenSSL, whose code is a shared library and so in no figure of code size.
+    installed OpenSSL, whose code is a shared library.
   - No upstream KAT exists in NIST's format.
 
 implementations:

@@ -5,6 +5,9 @@ from datetime import datetime, timezone
 from importlib.metadata import version
 
 from kembench import packages, paths, tools
+from kembench.build import libraries
+from kembench.catalogue import source
+from kembench.contender import Contender
 from kembench.field import Field
 from kembench.results.model import Run
 
@@ -23,7 +26,20 @@ def _commit() -> str:
     )
 
 
+def _record_origin(contender: Contender) -> None:
+    """Of an implementation in the catalogue. For an added one, its trial builds do this."""
+    entry, recipe, plan = contender.entry, contender.recipe, contender.plan
+    entry.libraries = libraries.versions(
+        libraries.linked(plan, contender.program), recipe.libraries
+    )
+    if recipe.meta and recipe.meta.parents[1] != (paths.ROOT / "crypto_kem").resolve():
+        entry.source = source.describe(recipe.meta.parent, recipe, plan.scheme_compiler(recipe))
+
+
 def describe(field: Field, measured: list[str]) -> Run:
+    for contender in field.running:
+        if not contender.recipe.added:
+            _record_origin(contender)
     return Run(
         kembench=version("kembench"),
         commit=_commit(),

@@ -10,6 +10,8 @@ import sys
 import pytest
 
 from added import toys
+from kembench.catalogue.selection import Selection
+from kembench.errors import UsageError
 from support import kembench
 
 MATCHED = "ok: 10 KAT record(s), common Keccak"
@@ -166,3 +168,21 @@ def test_a_wrong_folder_is_a_usage_error(tmp_path, files, message):
     done = kembench("verify", "--add", toys.write(tmp_path / "toy", files))
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_dangling_link_is_named_and_fails_only_the_scheme_that_needs_it(tmp_path):
+    spare, needy = toys.bare(tmp_path / "spare"), toys.bare(tmp_path / "needy", '#include "lost.h"')
+    for folder in (spare, needy):
+        (folder / "lost.h").symlink_to("../gone.h")
+    rows = toys.verify(spare, needy).rows
+    assert rows["spare ref"].startswith(NO_KAT)
+    assert rows["needy ref"].startswith("build-failed")
+    assert all("lost.h is a link to ../gone.h, which does not exist" in r for r in rows.values())
+
+
+@pytest.mark.parametrize("name", ["api.h", "kem.c", "META.yml"])
+def test_a_dangling_link_in_place_of_a_vital_file_is_a_usage_error(tmp_path, name):
+    (toys.bare(tmp_path / "toy") / name).unlink(missing_ok=True)
+    (tmp_path / "toy" / name).symlink_to("gone")
+    with pytest.raises(UsageError, match=f"{name} is a link to gone, which does not exist"):
+        Selection(added=[tmp_path / "toy"]).resolve()

@@ -46,6 +46,8 @@ def test_values_stay_as_typed(tmp_path):
         ("category: 1\nlevel: 3", "mean the same"),
         ("defines: [3=K]", "key 'defines'"),
         ("flags: -DX='", "quotes balanced"),
+        ("kind: unknown", "key 'kind' cannot be 'unknown'. Give portable or vectorised"),
+        ("audit_everything: keygen", "Give true or false"),
         ("type: signature", "only KEMs"),
         ("exclude: *.c", "Mend this"),
         ("exclude: *old", "needs quotes"),

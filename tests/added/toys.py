@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from support import kembench, need
+from toys import Results
 
 TOY = Path(__file__).with_name("toy")
 
@@ -124,3 +125,10 @@ def verify(*folders, options=(), kem=None):
     done = kembench("verify", "--kem", kem or folders[0].name, *added, *options)
     rows = re.findall(r"^(\S+ \S+) \(.*?\): (.*(?:\n  .*)*)", done.stdout, re.MULTILINE)
     return Verdicts(done.returncode, dict(rows), done.stderr)
+
+
+def run(out, *folders, options=(), env=None):
+    added = [word for folder in folders for word in ("--add", folder)]
+    chosen = ["--kem", folders[0].name, *added, "--out", out]
+    done = kembench("run", *chosen, *options, env={"KEMBENCH_PLOTS": "0", **(env or {})})
+    return Results(out, done)

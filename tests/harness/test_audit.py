@@ -40,6 +40,13 @@ def test_other_operations_are_audited_only_on_request(tmp_path):
     results = run_toys(tmp_path, {"toy": ["LEAKY_KEYGEN"]}, command="audit", implementations=built)
     found = results.table("audit.csv")[["implementation", "operation", "kind"]]
     assert found.to_numpy().tolist() == [["everything", "keygen", "branch"]]
+    assert [entry["audited"] for entry in results.run["entries"]] == [
+        ["decaps", "reject"],
+        ["keygen", "encaps", "decaps", "reject"],
+    ]
+    assert "0 of 1 implementations have findings (decapsulation audited)." in results.done.stdout
+    everything = "key generation, encapsulation and decapsulation audited"
+    assert f"1 of 1 implementations has findings ({everything})." in results.done.stdout
 
 
 def test_what_could_not_be_audited_does_not_pass(tmp_path):
@@ -47,6 +54,7 @@ def test_what_could_not_be_audited_does_not_pass(tmp_path):
     assert results.done.returncode == 1
     assert results.row("toy", "", "secret_branches").status == "unsupported"
     assert "not audited in full" in results.done.stdout
+    assert results.entry("toy")["audited"] == []
 
 
 def test_round_3_kybers_divisions_are_caught(tmp_path):

@@ -97,3 +97,7 @@ def test_the_largest_symbols_are_listed(results):
     assert listed.loc["decaps_zeros", "section"] == "bss"
     assert listed.loc["KeccakF1600_StatePermute", "origin"] == "common"
     assert "unused_table" not in listed.index
+
+
+def test_a_family_of_the_users_has_the_hash_of_its_source(results):
+    assert len(results.entry("toy")["source"]["sha256"]) == 64

@@ -22,6 +22,16 @@ __attribute__((noinline)) void OWN_KECCAK(void) {
 }
 #endif
 
+#ifdef HALF_INLINED
+static inline __attribute__((always_inline)) void keccakf(void) {
+#pragma GCC unroll 40
+    for (int i = 0; i < 40; i++) {
+        sink = (uint8_t)i;
+    }
+}
+static void (*const volatile permute)(void) = keccakf;
+#endif
+
 #ifdef TABLES
 static const uint8_t keygen_table[10000] = {1};
 static volatile uint8_t encaps_data[3000] = {1};
@@ -72,6 +82,10 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
 #endif
 #ifdef OWN_KECCAK
     OWN_KECCAK();
+#endif
+#ifdef HALF_INLINED
+    keccakf();
+    permute();
 #endif
 #ifdef LEAKY_KEYGEN
     if (sk[0] & 1) {

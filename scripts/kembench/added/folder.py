@@ -34,6 +34,8 @@ def _meta_file(folder: Path) -> Path | None:
     found = sorted(f for f in folder.iterdir() if f.name.lower() in ("meta.yml", "meta.yaml"))
     if len(found) > 1:
         raise UsageError(f"{folder} has both {found[0].name} and {found[1].name}. Keep one.")
+    if found and not found[0].exists():
+        raise UsageError(f"{layout.dangling(found[0])}. Restore that file, or remove the link.")
     return found[0] if found else None
 
 
@@ -56,7 +58,13 @@ class Folder:
                 f"{self.meta_file}: key '{key}': nothing matches '{pattern}'. Give a path from "
                 f"{self.base}."
             )
-        return [self.base / name for name in sorted(names)]
+        found = [self.base / name for name in sorted(names)]
+        if lost := [file for file in found if not file.exists()]:
+            raise UsageError(
+                f"{self.meta_file}: key '{key}': {layout.dangling(lost[0])}. Restore that file, "
+                "or remove the link."
+            )
+        return found
 
     def _excluded(self, file: Path) -> bool:
         inside = file.relative_to(self.base)
@@ -137,6 +145,8 @@ class Folder:
         name = _name(place.folder.name) if is_named else "ref"
         further = [file for each in self.meta.sources for file in self._existing("sources", each)]
         sources = list(dict.fromkeys(place.having(*_SOURCES) + further))
+        if not sources and place.dangling:
+            raise UsageError(f"{layout.dangling(place.dangling[0])}. Restore that file.")
         if not sources:
             raise UsageError(f"{place.folder} has no .c, .s or .S file. Only C and assembly build.")
         if len(sources) > MOST_SOURCES:
@@ -169,6 +179,9 @@ class Folder:
             sizes=self.meta.sizes,
             notes=self._unheeded_defines(place),
             added=place,
+            audit_everything=self.meta.audit_everything,
+            meta=self.meta_file,
+            stated_kind=self.meta.kind,
         )
         recipe = self._with_kats(recipe, place)
         return Implementation(
@@ -181,7 +194,9 @@ class Folder:
                 security=self.meta.security,
                 version=self.meta.version,
             ),
-            kind="vectorised" if vectorised.needs_vectors(features) else "portable",
+            kind="vectorised"
+            if vectorised.needs_vectors(features)
+            else self.meta.kind or "portable",
             architecture=architecture,
             package=None,
             recipe=lambda: recipe,
@@ -201,6 +216,8 @@ def load(roots: list[Path], taken: set[str]) -> list[Implementation]:
     # A link keeps the name that the user knows it by.
     absolute = [Path(os.path.abspath(root.expanduser())) for root in roots]  # noqa: PTH100
     for root in dict.fromkeys(absolute):
+        if root.is_symlink() and not root.exists():
+            raise UsageError(f"--add: {layout.dangling(root)}. Give the scheme's folder.")
         if not root.is_dir():
             raise UsageError(
                 f"--add {root}: no such folder. Unpack the scheme and give its folder."

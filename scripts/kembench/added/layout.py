@@ -19,6 +19,7 @@ class Place:
     folder: Path
     api: Path
     files: list[Path]
+    dangling: list[Path]  # Links that lead nowhere.
 
     def having(self, *suffixes: str) -> list[Path]:
         return [file for file in self.files if file.suffix in suffixes]
@@ -29,7 +30,8 @@ def _refuse(error: OSError) -> None:
 
 
 def walk(root: Path) -> list[Path]:
-    """Links are followed, as SUPERCOP's folders are full of them. Hidden files are passed over."""
+    """Links are followed, as SUPERCOP's folders are full of them. Those that lead nowhere are
+    listed too, and hidden files are skipped."""
     files: list[Path] = []
     entries = 0
     for name, folders, names in os.walk(root, onerror=_refuse, followlinks=True):
@@ -38,8 +40,13 @@ def walk(root: Path) -> list[Path]:
             raise UsageError(f"{root} holds over {MOST_FILES:,} files. Add one scheme's folder.")
         above = {each.resolve() for each in (folder, *folder.parents)}
         folders[:] = [f for f in folders if f[0] != "." and (folder / f).resolve() not in above]
-        files += [folder / each for each in names if each[0] != "." and (folder / each).is_file()]
+        visible = [folder / each for each in names if each[0] != "."]
+        files += [file for file in visible if file.is_file() or not file.exists()]
     return sorted(files)
+
+
+def dangling(link: Path) -> str:
+    return f"{link} is a link to {link.readlink()}, which does not exist"
 
 
 def _owner(root: Path, header: Path, api: str) -> Path:
@@ -51,6 +58,8 @@ def _owner(root: Path, header: Path, api: str) -> Path:
 
 def places(root: Path, files: list[Path], api: str) -> list[Place]:
     headers = [file for file in files if file.as_posix().lower().endswith(f"/{api.lower()}")]
+    if headers and not any(map(Path.exists, headers)):
+        raise UsageError(f"{dangling(headers[0])}. Restore that file, or correct the link.")
     headers.sort(key=lambda header: len(header.parts), reverse=True)
     owners = {_owner(root, header, api): header for header in headers}
     if not owners:
@@ -67,9 +76,10 @@ def places(root: Path, files: list[Path], api: str) -> list[Place]:
         return next((parent for parent in file.parents if parent in owners), None)
 
     owned = [(file, owner_of(file)) for file in sorted(files, key=lambda file: len(file.parts))]
-    return [
-        Place(
-            folder, owners[folder], [f for whose in (folder, None) for f, o in owned if o == whose]
-        )
-        for folder in chosen or list(owners)
-    ]
+
+    def place(folder: Path) -> Place:
+        own = [file for whose in (folder, None) for file, owner in owned if owner == whose]
+        found = [file for file in own if file.exists()]
+        return Place(folder, owners[folder], found, [file for file in own if not file.exists()])
+
+    return [place(folder) for folder in chosen or list(owners)]

@@ -44,6 +44,10 @@ def _notion(value: object) -> object:
     return found[1] if found else value
 
 
+def _kind(value: object) -> object:
+    return value.lower().replace("vectorized", "vectorised") if isinstance(value, str) else value
+
+
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
@@ -79,6 +83,10 @@ class Meta(BaseModel):
     security: Annotated[Literal["CPA", "CCA", ""], BeforeValidator(_notion)] = Field(
         "", description="CPA or CCA"
     )
+    kind: Annotated[Literal["portable", "vectorised"] | None, BeforeValidator(_kind)] = Field(
+        None, description="portable or vectorised"
+    )
+    audit_everything: bool = Field(False, description="true or false")
     defines: Annotated[list[Define], BeforeValidator(_defines)] = Field(
         [], description="a list such as [K=3, FAST]"
     )

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from kembench import packages
-from kembench.added import shake, units, vectorised
+from kembench.added import layout, shake, units, vectorised
 from kembench.added.assembly import LIBRARIES, RESEED, SUPPLIED, Assembly
 from kembench.added.layout import Place
-from kembench.build import symbols
+from kembench.build import libraries, symbols
 from kembench.build.plan import MissingLibrary, first_error
+from kembench.catalogue import source
 from kembench.catalogue.model import Recipe
 from kembench.catalogue.vectors import Record
 from kembench.contender import Contender, Failure
@@ -30,22 +31,15 @@ _LENIENT = ["-w", "-fcommon"] + [
 _SUPERCOP = SUPPLIED / "supercop.h"
 
 
-def _stamp(recipe: Recipe, place: Place, text: str) -> str:
-    included = {Path(name).name for name in re.findall(r'include\s*[<"]([^>"\n]+)', text)}
-    nearby = [file for folder in recipe.includes for file in folder.glob("*.h")]
-    files = {*recipe.sources, *(file for file in place.files + nearby if file.name in included)}
-    return repr([(file, file.stat().st_ino, file.stat().st_ctime_ns) for file in sorted(files)])
-
-
 def _starting_recipe(contender: Contender, place: Place, text: str) -> tuple[Recipe, list[str]]:
     """Also why each library that its sources mention cannot be had."""
     recipe, plan = contender.recipe, contender.plan
-    libraries, lacking = list(recipe.libraries), []
+    wanted, lacking = list(recipe.libraries), []
     for name, (header, _) in LIBRARIES.items():
         if re.search(rf'#\s*include\s*[<"]{header}', text):
             try:
                 plan.library_flags([name], "--cflags")
-                libraries.append(name)
+                wanted.append(name)
             except MissingLibrary as missing:
                 lacking.append(str(missing))
     given = [*plan.toolchain.flags, *recipe.flags]
@@ -57,8 +51,7 @@ def _starting_recipe(contender: Contender, place: Place, text: str) -> tuple[Rec
         recipe,
         flags=[*flags, *recipe.flags, *_LENIENT],
         includes=[*recipe.includes, SUPPLIED, cfiles / "keccak4x", cfiles / "keccak2x"],
-        libraries=list(dict.fromkeys(libraries)),
-        stamp=_stamp(recipe, place, text),
+        libraries=list(dict.fromkeys(wanted)),
     ), lacking
 
 
@@ -78,7 +71,7 @@ def _build(contender: Contender, recipe: Recipe) -> None:
 def _build_as_written(contender: Contender, place: Place, text: str) -> Assembly:
     """Intrinsics get their flags if the code is known to be vectorised, or fails without them."""
     recipe, lacking = _starting_recipe(contender, place, text)
-    machine = contender.target.machine
+    machine, plan = contender.target.machine, contender.plan
     usable = vectorised.used_features(text) & set(machine.features) - set(recipe.features)
     narrower = {feature for feature in usable if not feature.startswith("avx512")}
     extras = [
@@ -88,16 +81,23 @@ def _build_as_written(contender: Contender, place: Place, text: str) -> Assembly
     ]
     tries = list(dict.fromkeys(tuple(sorted({*recipe.features, *extra})) for extra in extras))
     while True:
-        assembly = Assembly(contender, replace(recipe, features=list(tries.pop(0))), place)
+        recipe = built = replace(recipe, features=list(tries.pop(0)))
+        assembly = Assembly(contender, recipe, place)
         try:
             assembly.find_interface()
-            _build(contender, assembly.recipe_for(shake.Swap()))
+            final = assembly.recipe_for(shake.Swap())
+            built = replace(recipe, sources=final.sources)
+            _build(contender, final)
             return assembly
         except Failure as failure:
             if not assembly.broken:
                 raise
             if not tries:
                 raise _blame(failure, assembly, lacking) from None
+        finally:
+            contender.entry.source = source.describe(
+                place.folder, built, plan.scheme_compiler(built)
+            )
 
 
 def _blame(failure: Failure, assembly: Assembly, lacking: list[str]) -> Failure:
@@ -141,8 +141,10 @@ def _try_common_shake(contender: Contender, assembly: Assembly, own: list[Record
 
 def _uses_vectors(contender: Contender, text: str) -> bool:
     recipe = contender.recipe
-    in_c = [source for source in recipe.sources if source.suffix == ".c"]
+    in_c = [file for file in recipe.sources if file.suffix == ".c"]
     if vectorised.REGISTERS.search(vectorised.text_of(set(recipe.sources) - set(in_c))):
+        return True
+    if vectorised.INLINE_ASSEMBLY.search(vectorised.text_of(in_c)):
         return True
     if not vectorised.INTRINSICS.search(text):
         return False
@@ -151,16 +153,37 @@ def _uses_vectors(contender: Contender, text: str) -> bool:
     return bool(vectorised.INTRINSICS_HEADER.search(headers.stdout))
 
 
+def _mark_libraries(contender: Contender) -> None:
+    entry, recipe, toolchain = contender.entry, contender.recipe, contender.plan.toolchain
+    runner = contender.program.runner
+    used = libraries.called(contender.plan, contender.program)
+    entry.libraries = libraries.versions(used, recipe.libraries)
+    if used and entry.kind == "portable" and not recipe.stated_kind:
+        entry.kind = "unknown"
+        entry.notes.append(
+            f"Whether {libraries.names(used)} uses vector instructions was not examined. "
+            "META.yml can state 'kind: portable' or 'kind: vectorised'."
+        )
+    for library in used:
+        if library.file and symbols.private_keccak(toolchain, runner, [library.file]):
+            contender.recipe = replace(recipe, outside_common_code=True)
+
+
 def _mark(contender: Contender, assembly: Assembly, text: str) -> None:
     entry, program, toolchain = contender.entry, contender.program, contender.plan.toolchain
     if _uses_vectors(contender, text):
         entry.kind = "vectorised"
+    if entry.kind == "vectorised" and contender.recipe.stated_kind == "portable":
+        entry.notes.append(
+            "Ranks as vectorised, though META.yml says portable: its code needs SIMD."
+        )
+    _mark_libraries(contender)
     linked = symbols.table(toolchain, [program.runner])
     if RESEED in linked.defined:
         entry.notes.append("Reseeds NIST's generator, whose slow AES is then part of its time.")
     for name, (_, start) in LIBRARIES.items():
         if calls := sorted(filter(start.match, linked.undefined)):
-            entry.notes.append(f"Calls {name} ({', '.join(calls[:3])}), whose code is not counted.")
+            entry.notes.append(f"Calls {name} ({', '.join(calls[:3])}).")
             if name == "libcrypto":
                 contender.recipe = replace(contender.recipe, outside_common_code=True)
     own = symbols.table(toolchain, [each for each in program.objects if each not in program.glue])
@@ -172,11 +195,24 @@ def _mark(contender: Contender, assembly: Assembly, text: str) -> None:
         entry.notes.append(f"Left out {', '.join(left_out)}, which did not compile.")
 
 
+def _links_that_matter(place: Place) -> list[Path]:
+    """The dangling links, with sources and headers first."""
+    return sorted(place.dangling, key=lambda link: link.suffix not in (".c", ".h", ".s", ".S"))
+
+
 def prepare(contender: Contender, place: Place) -> Record:
     """Give the contender its final recipe and program. Returns its first KAT record, less the
     contents of the fields if they do not repeat."""
     text = vectorised.text_of({*contender.recipe.sources, *place.having(".h", ".inc")})
-    assembly = _build_as_written(contender, place, text)
+    lost = [layout.dangling(link) for link in _links_that_matter(place)[:3]]
+    try:
+        assembly = _build_as_written(contender, place, text)
+    except Failure as failure:
+        if failure.status != "build-failed" or not lost:
+            raise
+        detail = f"{failure.detail}. {lost[0]}: restore that file if the scheme needs it"
+        raise Failure(failure.status, detail, "\n".join([failure.log, *lost])) from None
+    contender.entry.notes += [f"Skipped a file: {each}." for each in lost]
     records = kat_records(contender, _TRIAL_RECORDS)
     repeats = kat_records(contender, 1) == records[:1]
     if not repeats:

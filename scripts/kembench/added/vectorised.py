@@ -26,6 +26,8 @@ _BY_TEXT = {
 }
 INTRINSICS = re.compile(r"\b_mm\d*_(?!malloc|free|.fence)\w+\s*\(|\bvld\dq?_")
 INTRINSICS_HEADER = re.compile(r"mmintrin\.h|arm_neon\.h")
+# In the strings of inline assembly, where a comment would not count.
+INLINE_ASSEMBLY = re.compile(r'"[^"\n]*(%[xyz]mm\d|\bv\d+\.\d+[bhsd]\b)')
 REGISTERS = re.compile(r"%[xyz]mm\d|\b[yz]mm\d|\bv\d+\.\d+[bhsd]\b")
 
 

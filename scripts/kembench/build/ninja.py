@@ -2,12 +2,15 @@
 
 import os
 import re
+import resource
 import shlex
+import signal
 import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from kembench import progress, tools
+from kembench.build.stamps import Stamps, Step
 from kembench.errors import KembenchError, UsageError
 from kembench.files import write_if_changed
 
@@ -15,15 +18,11 @@ Word = str | Path
 
 _RULES = """\
 pipe = |
-rule compile
-  command = $words
-  description = $out
-  depfile = $out.d
-  deps = gcc
 rule run
   command = $words
   description = $out
 """
+_USUAL_STACK = 8176 << 10  # On macOS. Linux gives a little more.
 _STATUS = re.compile(r"\[(\d+)/(\d+)\] ")
 
 
@@ -37,27 +36,50 @@ def _path(path: Path) -> str:
     return _text(path).replace(" ", "$ ").replace(":", "$:").replace("|", "${pipe}")
 
 
+def _cause_of_death(status: int, log: str) -> str:
+    """A line for the log, where Ninja or the compiler was killed and could not say why."""
+    if status > 0 and not re.search("Segmentation fault|core dumped", log):
+        return ""
+    cause = f"Ninja was killed ({signal.strsignal(-status)})" if status < 0 else "a tool crashed"
+    limit = resource.getrlimit(resource.RLIMIT_STACK)[0]
+    if status != -signal.SIGKILL and 0 <= limit < _USUAL_STACK:
+        cause += (
+            f", with the stack limited to {limit >> 10:,} KiB. Run kembench in a shell where "
+            f"`ulimit -s` is at least {_USUAL_STACK >> 10}"
+        )
+    return f"\nkembench: error: {cause}\n"
+
+
 class Graph:
-    """Commands that run in `folder`, where Ninja remembers what is up to date."""
+    """Commands that run in `folder`, each only if something that goes into its output changed."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._edges: dict[Path, str] = {}
+        self.steps: dict[Path, Step] = {}
+        self.stamps = Stamps(folder)
 
-    def add(
-        self, output: Path, inputs: Iterable[Path], command: Sequence[Word], rule: str = "run"
-    ) -> Path:
+    def add(self, output: Path, inputs: Iterable[Path], command: Sequence[Word]) -> Path:
+        step = self.steps[output] = Step(list(inputs), list(map(str, command)))
         self._edges[output] = (
-            f"build {_path(output)}: {rule} {' '.join(map(_path, inputs))}\n"
-            f"  words = {_text(shlex.join(map(str, command)))}\n"
+            f"build {_path(output)}: run {' '.join(map(_path, step.inputs))}\n"
+            f"  words = {_text(shlex.join(step.command))}\n"
         )
         return output
 
     def compile(self, output: Path, source: Path, compiler: Sequence[Word]) -> Path:
         if source.suffix == ".s":  # Not preprocessed, so it has no dependencies to record.
             return self.add(output, [source], [*compiler, "-c", source, "-o", output])
-        command = [*compiler, "-MMD", "-MF", f"{output}.d", "-c", source, "-o", output]
-        return self.add(output, [source], command, "compile")
+        command = [*compiler, "-MD", "-MF", f"{output}.d", "-c", source, "-o", output]
+        return self.add(output, [source], command)
+
+    def _steps_for(self, targets: Iterable[Path]) -> dict[Path, Step]:
+        found, waiting = {}, list(targets)
+        while waiting:
+            if (output := waiting.pop()) in self.steps and output not in found:
+                found[output] = self.steps[output]
+                waiting += found[output].inputs
+        return found
 
     def _start(self, targets: Iterable[Path]) -> subprocess.Popen[str]:
         return subprocess.Popen(
@@ -76,6 +98,10 @@ class Graph:
         if not targets:
             return {}
         write_if_changed(self.folder / "build.ninja", _RULES + "".join(self._edges.values()))
+        with self.stamps.building(self._steps_for(targets)):
+            return self._run(targets, title)
+
+    def _run(self, targets: Sequence[Path], title: str) -> dict[Path, str]:
         with progress.bar(title) as bar, self._start(targets) as ninja:
             for line in ninja.stdout or []:
                 if status := _STATUS.match(line):
@@ -89,7 +115,7 @@ class Graph:
             with self._start([target]) as ninja:
                 log = ninja.communicate()[0]
             if ninja.returncode != 0:
-                logs[target] = log
+                logs[target] = log + _cause_of_death(ninja.returncode, log)
         return logs
 
     def build_or_fail(self, targets: Sequence[Path], title: str) -> None:

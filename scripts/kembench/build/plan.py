@@ -13,6 +13,7 @@ from kembench.build.toolchain import Toolchain
 from kembench.catalogue.model import Recipe
 from kembench.profiling import hooks
 
+ADAPTER = paths.ROOT / "common" / "adapter.c"
 _HARNESS_FOLDERS = ["bench", "platforms", "profiling"]
 _COMMON_CODE = ["fips202.c", "aes.c", "sha2.c", "sp800-185.c", "nistseedexpander.c"]
 _VECTOR_KECCAK = {
@@ -32,6 +33,7 @@ class Program:
     runner: Path
     objects: list[Path]  # The scheme's own.
     adapter: Path
+    adapter_compiler: list[Word]
     libraries: list[str]
     flags: list[str]  # Less include folders and paths.
     glue: list[Path] = field(default_factory=list)  # Those of `objects` that we supplied.
@@ -39,8 +41,12 @@ class Program:
 
 def first_error(log: str) -> str:
     """The line of a build log that says the most."""
-    found = re.search(r"[^/\n]*(error:|undefined reference|multiple definition).*", log, re.I)
-    return found[0].strip()[:200] if found else "see the log"
+    if found := re.search(r"^kembench: error: (.*)", log, re.MULTILINE):
+        return found[1]
+    telling = r"error:|undefined reference|multiple definition|cannot find|missing and no known"
+    found = re.search(rf"[^/\n]*({telling}).*", log, re.IGNORECASE)
+    lines = [line for line in log.splitlines() if line.strip() and not line.startswith("ninja: b")]
+    return (found[0] if found else lines[-1] if lines else "it gave no message").strip()[:200]
 
 
 def file_name(name: str) -> str:
@@ -139,9 +145,9 @@ class Plan:
         libraries = self.library_flags(recipe.libraries, "--cflags")
         return [*self.compiler, *self._flags(recipe), *includes, *libraries]
 
-    def _object(self, folder: Path, source: Path, compiler: list[Word], stamp: str = "") -> Path:
+    def _object(self, folder: Path, source: Path, compiler: list[Word]) -> Path:
         """Named after its command, so that the trial builds of an added scheme share objects."""
-        digest = hashlib.sha256(repr([source, stamp, *compiler]).encode()).hexdigest()[:8]
+        digest = hashlib.sha256(repr([source, *compiler]).encode()).hexdigest()[:8]
         output = folder / f"{digest}-{file_name(source.stem)}.o"
         return self.graph.compile(output, source, compiler)
 
@@ -149,9 +155,7 @@ class Plan:
         """One for each of the recipe's sources, in their order."""
         folder, compiler = self._folder(scheme, implementation), self.scheme_compiler(recipe)
         if recipe.added:
-            return [
-                self._object(folder, source, compiler, recipe.stamp) for source in recipe.sources
-            ]
+            return [self._object(folder, source, compiler) for source in recipe.sources]
         return [
             self.graph.compile(folder / f"{index}-{file_name(source.stem)}.o", source, compiler)
             for index, source in enumerate(recipe.sources)
@@ -169,11 +173,8 @@ class Plan:
             f"-DKEMBENCH_MACROS={recipe.macro_prefix}",
             *(["-DKEMBENCH_PKE"] if recipe.pke else []),
         ]
-        adapter = self.graph.compile(
-            folder / "adapter.o",
-            paths.ROOT / "common" / "adapter.c",
-            [*compiler, *names, "-O2", "-fno-lto", "-include", recipe.api],
-        )
+        compiler = [*compiler, *names, "-O2", "-fno-lto", "-include", recipe.api]
+        adapter = self.graph.compile(folder / "adapter.o", ADAPTER, compiler)
         libraries = [*self.library_flags(recipe.libraries, "--libs"), *recipe.link_flags, "-lm"]
         everything = [*self.harness, *self.generator, *self.common, adapter, *objects]
         shown = [*_fixed_flags(self.toolchain), *self.toolchain.flags, *self._flags(recipe)]
@@ -183,6 +184,7 @@ class Plan:
             ),
             objects=objects,
             adapter=adapter,
+            adapter_compiler=compiler,
             libraries=libraries,
             flags=[flag for flag in shown if "/" not in flag and flag != "-include"],
             glue=glue,

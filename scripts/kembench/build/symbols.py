@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kembench.build.lto import machine_code
 from kembench.build.toolchain import Toolchain
 
 _KECCAK = re.compile(r"keccak.*(permut|round_?const)|f1600|keccak_?[fp]$", re.IGNORECASE)
@@ -23,24 +24,33 @@ class Table:
     undefined: set[str] = field(default_factory=set)
 
 
-def _listing(toolchain: Toolchain, files: Iterable[Path], option: str) -> list[list[str]]:
-    command = [toolchain.tool("nm"), "-P", option, *map(str, files)]
+def _listing(toolchain: Toolchain, files: Iterable[Path], *options: str) -> list[list[str]]:
+    readable = [str(machine_code(toolchain, file)) for file in files]
+    command = [toolchain.tool("nm"), "-P", *options, *readable]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     lines = [line for line in done.stdout.splitlines() if line and not line.endswith(":")]
-    return [line.split() for line in lines]
+    return [words for line in lines if len(words := line.split()) > 1]
+
+
+def _in_c(toolchain: Toolchain, symbol: str) -> str:
+    return symbol.partition("@")[0].removeprefix("_" if toolchain.is_apple else "")
 
 
 def names(toolchain: Toolchain, files: Iterable[Path], *, defined: bool) -> list[str]:
     option = "--defined-only" if defined else "--undefined-only"
-    return [words[0] for words in _listing(toolchain, files, option)]
+    return [_in_c(toolchain, words[0]) for words in _listing(toolchain, files, option)]
+
+
+def exported(toolchain: Toolchain, library: Path) -> set[str]:
+    listing = _listing(toolchain, [library], "-g" if toolchain.is_apple else "-D", "--defined-only")
+    return {_in_c(toolchain, words[0]) for words in listing}
 
 
 def table(toolchain: Toolchain, files: Iterable[Path]) -> Table:
     found = Table()
     kinds = {"C": found.tentative, **dict.fromkeys("Uwv", found.undefined)}
     for symbol, kind, *_ in _listing(toolchain, files, "-g"):
-        name = symbol.partition("@")[0].removeprefix("_" if toolchain.is_apple else "")
-        kinds.get(kind, found.defined).add(name)
+        kinds.get(kind, found.defined).add(_in_c(toolchain, symbol))
     return found
 
 
@@ -53,7 +63,7 @@ def private_keccak(toolchain: Toolchain, binary: Path, own: list[Path]) -> list[
     scheme's own objects define or, since names can be anything, its round constants in them."""
     linked = _keccak_names(toolchain, [binary])
     found = sorted(linked & _keccak_names(toolchain, own))
-    if found or any(_ROUND_CONSTANT in path.read_bytes() for path in own):
+    if found or any(_ROUND_CONSTANT in machine_code(toolchain, path).read_bytes() for path in own):
         return found or ["Keccak's round constants"]
     return []
 

@@ -24,7 +24,7 @@ def _family(meta: Path) -> Iterator[Implementation]:
                 scheme=scheme,
                 name=name,
                 info=SchemeInfo(family=family.name, **layer.model_dump()),
-                kind=built.kind,
+                kind=built.kind or ("unknown" if layer.libraries else "portable"),
                 architecture=built.architecture,
                 package=layer.package,
                 recipe=partial(recipe.resolve, meta, scheme, name, layer, built.features),

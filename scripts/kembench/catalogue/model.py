@@ -37,8 +37,8 @@ class Recipe:
     # Our own sources that stand in for some of its own. They get none of its flags.
     glue: list[Path] = field(default_factory=list)
     private_shake: bool = False
-    # Changes with its files. Ninja alone would miss an older version unpacked over a newer.
-    stamp: str = ""
+    meta: Path | None = None  # Its META.yml.
+    stated_kind: Kind | None = None  # By the META.yml of an added scheme.
 
 
 @dataclass(frozen=True)

@@ -93,4 +93,5 @@ def resolve(meta: Path, scheme: str, name: str, layer: Layer, features: list[str
         vectors=[existing("vectors", layer.vectors)] if layer.vectors else [],
         outside_common_code=layer.outside_common_code,
         notes=layer.notes,
+        meta=meta,
     )

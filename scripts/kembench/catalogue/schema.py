@@ -49,7 +49,7 @@ class Claims(Layer):
 
 
 class ImplementationMeta(Layer):
-    kind: Literal["portable", "vectorised"] = "portable"
+    kind: Literal["portable", "vectorised"] | None = None
     architecture: Literal["x86_64", "aarch64"] | None = None
     features: list[str] = []
 

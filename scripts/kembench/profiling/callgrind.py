@@ -19,6 +19,7 @@ _OPTIONS = [
     f"--toggle-collect={frames.ROOT}",
     f"--dump-after={frames.ROOT}",
 ]
+_WRAPPER = 20  # At most so many instructions are a wrapper that calls a permutation.
 
 Graph = dict[Function, Costs]
 Locator = Callable[[Function, int], Path]
@@ -59,21 +60,25 @@ def _permutation(name: str) -> str | None:
 
 
 def _count_permutations(
-    contender: Contender, operation: str, graph: Graph, weights: dict[Path, float]
+    contender: Contender, operation: str, graph: Graph, weights: dict[Path, float], locate: Locator
 ) -> list[Figure]:
     calls: Counter[str | None] = Counter()
+    inlined: set[str | None] = set()
     for function, costs in graph.items():
         caller = _permutation(frames.short_name(function.name, contender))
+        if not caller:
+            sizes = Counter(name for at in costs.own for name, _ in locate(function, at)[:-1])
+            inlined |= {_permutation(name) for name, size in sizes.items() if size > _WRAPPER}
         for call in costs.calls:
             metric = _permutation(frames.short_name(call.callee.name, contender))
             calls[metric] += call.times if metric != caller else 0
-    # A permutation that ran without being called was inlined, and cannot be counted. Nor can one
-    # that goes by a name that the rules do not know.
+    # A permutation that was inlined, even into only one of its callers, cannot be counted. Nor can
+    # one that goes by a name that the rules do not know.
     ran = {_permutation(name) for name in {name for path in weights for name, _ in path}}
     unknown = contender.entry.keccak != "common" and not any(ran)
     return [
         Figure(operation, metric, None, "count", "unsupported")
-        if unknown or (metric in ran and not calls[metric])
+        if unknown or metric in inlined or (metric in ran and not calls[metric])
         else Figure(operation, metric, calls[metric], "count")
         for metric in shares.rules()["permutations"]
     ]
@@ -117,7 +122,7 @@ def measure(contender: Contender) -> Findings:
                 Figure(operation, f"instruction_share_{g}", s, "percent")
                 for g, s in by_group.items()
             ),
-            *_count_permutations(contender, operation, graph, weights),
+            *_count_permutations(contender, operation, graph, weights, locate),
         ]
         findings.files.append(("callgrind", operation, texts[operation]))
     return findings

@@ -1,6 +1,7 @@
 """What one method finds out about one binary, and the cache of it."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,10 +10,15 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from kembench import paths
+from kembench.build import libraries
+from kembench.build.content import digest
 from kembench.contender import Contender
 from kembench.files import write_text
 from kembench.results.model import Figure
 from kembench.results.write import stem
+
+# They choose among the routines of the C library and of OpenSSL.
+_ENVIRONMENT = ["GLIBC_TUNABLES", "OPENSSL_ia32cap", "OPENSSL_armcap", "OPENSSL_CONF"]
 
 
 class Findings(BaseModel):
@@ -20,6 +26,7 @@ class Findings(BaseModel):
     tables: dict[str, list[list[Any]]] = {}
     files: list[tuple[str, str, str]] = []  # Folder, operation, text.
     notes: list[str] = []
+    audited: list[str] = []
     memory_method: Literal["massif", "painting"] | None = None
 
     def give_to(self, contender: Contender) -> None:
@@ -30,23 +37,35 @@ class Findings(BaseModel):
         for folder, operation, text in self.files:
             contender.files[f"{folder}/{folder}.out.{stem(entry)}.{operation}"] = text
         entry.notes += self.notes
+        entry.audited += self.audited
         entry.memory_method = self.memory_method or entry.memory_method
 
 
 @cache
 def _method_digest() -> bytes:
     """A change to the methods or their rules must not be answered from the cache."""
-    sources = [*sorted(Path(__file__).parent.glob("*.py")), paths.ROOT / "profiling" / "rules.yml"]
+    package = Path(__file__).parents[1]
+    sources = sorted([*package.glob("profiling/*.py"), *package.glob("build/*.py")])
+    sources.append(paths.ROOT / "profiling" / "rules.yml")
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
 
 
 def cached(contender: Contender, method: str, find: Callable[[Contender], Findings]) -> Findings:
     """`method` names whatever else the findings depend on, such as a tool's version."""
     machine = contender.target.machine  # Its C library picks routines by CPU.
-    operations = contender.operations_with_reject, contender.recipe.audit_everything
-    key = repr((contender.entry.sha256, operations, method, machine.cpu, machine.os))
-    digest = hashlib.sha256(key.encode() + _method_digest()).hexdigest()[:32]
-    path = paths.build_dir() / "findings" / f"{digest}.json"
+    plan, program, recipe = contender.plan, contender.program, contender.recipe
+    if libraries.may_open_libraries(plan, program):
+        return find(contender)  # Which files it depends on is not known.
+    files = [library.file for library in libraries.linked(plan, program) if library.file]
+    key = [
+        (contender.entry.sha256, method, machine.cpu, machine.os),
+        (contender.operations_with_reject, recipe.audit_everything),
+        (contender.entry.keccak, recipe.function_prefix),
+        [digest(file) for file in [*files, *libraries.loaded(plan, program)]],
+        [os.getenv(name) for name in _ENVIRONMENT],
+    ]
+    name = hashlib.sha256(ascii(key).encode() + _method_digest()).hexdigest()[:32]
+    path = paths.build_dir() / "findings" / f"{name}.json"
     try:
         return Findings.model_validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError):

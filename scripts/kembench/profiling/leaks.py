@@ -1,12 +1,12 @@
 """What could make a binary's time depend on a secret: branches, addresses and divisions."""
 
 import re
-from pathlib import PurePath
+from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from kembench import paths
-from kembench.build import symbols
+from kembench import packages, paths
+from kembench.build import libraries, symbols
 from kembench.contender import Contender
 from kembench.profiling import binutils, frames, valgrind
 from kembench.profiling.findings import Findings
@@ -61,24 +61,29 @@ def secret_dependent(contender: Contender, operations: list[str]) -> list[Leak]:
     return [Leak(name, kind, frame.function, frame.place) for (kind, frame), name in found.items()]
 
 
-def divisions(contender: Contender) -> list[Leak]:
-    """In the scheme's own functions, as linked. Their operands may well be public."""
+def divisions(contender: Contender, archives: list[Path]) -> list[Leak]:
+    """In the code of the scheme and of its static libraries, as linked. Their operands may well be
+    public. Link-time optimisation moves code between functions, so its source file decides."""
     toolchain, program = contender.plan.toolchain, contender.program
     listing = binutils.output(
         [toolchain.tool("objdump"), "-d", "--no-show-raw-insn", program.runner]
     )
     own = {
-        frames.short_name(name.removeprefix("_") if toolchain.is_apple else name, contender)
-        for name in symbols.names(toolchain, program.objects, defined=True)
+        frames.short_name(name, contender)
+        for name in symbols.names(toolchain, [*program.objects, *archives], defined=True)
     }
+    sources, common = set(contender.recipe.sources), packages.locate(packages.COMMON)
+
+    def is_own(stack: frames.Stack) -> bool:
+        files = [Path(frame.file) for frame in stack]
+        if files[0].is_relative_to(common) and files[0] not in sources:
+            return False
+        in_harness = str(files[-1].parent) in _HARNESS_FOLDERS
+        return bool(sources.intersection(files)) or (stack[-1].function in own and not in_harness)
+
     stacks = frames.Symboliser(contender).stacks(int(at, 16) for at in _DIVISION.findall(listing))
-    found = {
-        Leak("", "division", stack[0].function, stack[0].place)
-        for stack in stacks.values()
-        if stack[-1].function in own
-        and str(PurePath(stack[-1].file).parent) not in _HARNESS_FOLDERS
-    }
-    return sorted(found)
+    found = {stack[0] for stack in stacks.values() if is_own(stack)}
+    return sorted({Leak("", "division", frame.function, frame.place) for frame in found})
 
 
 def audited_operations(contender: Contender) -> list[str]:
@@ -89,12 +94,17 @@ def audited_operations(contender: Contender) -> list[str]:
 
 
 def audit(contender: Contender) -> Findings:
-    findings, leaks = Findings(), divisions(contender)
+    used = libraries.called(contender.plan, contender.program)
+    findings, leaks = Findings(), divisions(contender, libraries.archives(used))
     checked = ["division"]
+    if shared := libraries.shared(used):
+        checked = []
+        findings.notes.append(f"Divisions in {libraries.names(shared)} were not audited.")
     if valgrind.why_not(contender.target) is None:
         try:
             leaks = secret_dependent(contender, audited_operations(contender)) + leaks
-            checked = list(AUDIT_METRICS)
+            checked += ["branch", "address"]
+            findings.audited = audited_operations(contender)
         except valgrind.CannotRun as reason:
             findings.notes.append(f"Branches and addresses were not audited: {reason}.")
     findings.tables["audit.csv"] = [list(leak) for leak in leaks]

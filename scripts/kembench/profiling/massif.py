@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kembench.contender import Contender
-from kembench.profiling import valgrind
+from kembench.profiling import mappings, valgrind
 from kembench.profiling.findings import Findings
 from kembench.results.model import Figure
 
 _OPTIONS = ["--tool=massif", "--peak-inaccuracy=0", "--massif-out-file=%p", "--max-snapshots=200"]
+_SYSTEM_CALLS = ["--trace-syscalls=yes", "--log-file=log.%p"]
 _SNAPSHOT = re.compile(
     r"^time=(\d+)\nmem_heap_B=(\d+)\nmem_heap_extra_B=(\d+)\nmem_stacks_B=(\d+)", re.MULTILINE
 )
-_STACK_BALLAST = 24 << 10  # As in profiling/valgrind.c.
+_STACK_BALLAST, _HEAP_BALLAST = 24 << 10, 8 << 10  # As in profiling/valgrind.c.
+_HARNESS_HEAP = 10 << 10  # At most: the buffer of its output, and its thread's bookkeeping.
 
 
 class Snapshot(NamedTuple):
@@ -32,6 +34,7 @@ class Trace:
     text: str
     snapshots: list[Snapshot]
     base: Snapshot  # The peak of a process that does nothing below the ballast.
+    calls: mappings.Traced
 
     def _less_base(self, snapshot: Snapshot) -> Snapshot:
         sizes = [max(0, own - base) for own, base in zip(snapshot[1:], self.base[1:], strict=True)]
@@ -40,6 +43,12 @@ class Trace:
     @property
     def peak(self) -> Snapshot:
         return self._less_base(_peak(self.snapshots))
+
+    @property
+    def held_from_start(self) -> int:
+        """The heap that was in use before the operation, if that is more than the harness holds."""
+        held = self.base.heap - _HEAP_BALLAST
+        return held if held > _HARNESS_HEAP else 0
 
     @property
     def course(self) -> list[list[int]]:
@@ -59,19 +68,25 @@ def _peak(snapshots: list[Snapshot]) -> Snapshot:
 
 
 def _trace(contender: Contender, *options: str) -> dict[str, Trace]:
-    words = [*_OPTIONS, "--detailed-freq=1000000", *options]
+    words = [*_OPTIONS, *_SYSTEM_CALLS, "--detailed-freq=1000000", *options]
     with valgrind.run(contender, words, "massif", contender.operations) as (answers, folder):
         texts = {
             answer["operation"]: (folder / str(answer["pid"])).read_text(errors="replace")
             for answer in answers
         }
+        logs = {log.suffix[1:]: log.read_text(errors="replace") for log in folder.glob("log.*")}
+    children = {answer["operation"]: logs[str(answer["pid"])] for answer in answers}
+    parent = logs[re.findall(r"Parent PID: (\d+)", children["nothing"])[0]]
     base = _peak(parse(texts.pop("nothing")))
     if "--stacks=yes" in options and base.stack < _STACK_BALLAST:
         raise valgrind.CannotRun("its start-up takes more memory than the ballast hides")
-    return {operation: Trace(text, parse(text), base) for operation, text in texts.items()}
+    return {
+        operation: Trace(text, parse(text), base, mappings.parse_trace(children[operation], parent))
+        for operation, text in texts.items()
+    }
 
 
-def measure(contender: Contender, allocates: bool) -> Findings:
+def measure(contender: Contender, allocates: bool) -> tuple[Findings, dict[str, Trace]]:
     """Stack and heap need not peak together, so where there is a heap each is also traced alone."""
     both = _trace(contender, "--stacks=yes")
     allocates = allocates or any(trace.peak.heap for trace in both.values())
@@ -89,4 +104,4 @@ def measure(contender: Contender, allocates: bool) -> Findings:
         findings.figures += [Figure(operation, name, size, "bytes") for name, size in peaks.items()]
         findings.tables["memory.csv.gz"] += [[operation, *row] for row in trace.course]
         findings.files.append(("massif", operation, trace.text))
-    return findings
+    return findings, both

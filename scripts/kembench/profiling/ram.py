@@ -1,30 +1,100 @@
 """RAM by both methods: massif where it can run, and always painting with allocation counting."""
 
+from collections.abc import Collection
 from typing import Any
 
 from kembench.contender import Contender
-from kembench.profiling import massif, valgrind
+from kembench.profiling import mappings, massif, valgrind
 from kembench.profiling.findings import Findings
 from kembench.profiling.inputs import prepared
+from kembench.profiling.mappings import Reach, Traced
 from kembench.results.model import Figure
 
-
-def _figure(answer: dict[str, Any], metric: str, size: int, of_heap: bool) -> Figure:
-    if of_heap and answer["overflowed"]:
-        return Figure(answer["operation"], metric, None, "bytes", "unsupported")
-    return Figure(answer["operation"], metric, size, "bytes")
+_OF_THE_HEAP = ("heap", "heap_extra", "ram")
+_OF_THE_STACK = ("stack", "stack_painted", "ram")
+_COUNTED = ("heap_counted", "leak")
 
 
-def _by_painting(answers: list[dict[str, Any]]) -> Findings:
-    """It cannot tell when each peaked, so `ram` is their sum, and the allocator's share unknown."""
-    figures = []
+def _withhold(findings: Findings, metrics: Collection[str], operation: str | None = None) -> None:
+    findings.figures = [
+        figure._replace(value=None, status="unsupported")
+        if figure.metric in metrics and operation in (None, figure.operation)
+        else figure
+        for figure in findings.figures
+    ]
+
+
+def _figures(answers: list[dict[str, Any]], **keys: tuple[str, ...]) -> list[Figure]:
+    """Each metric is the sum of these keys of the runner's answer."""
+    return [
+        Figure(answer["operation"], metric, sum(answer[key] for key in summed), "bytes")
+        for answer in answers
+        for metric, summed in keys.items()
+    ]
+
+
+def _limit_painting(findings: Findings, answers: list[dict[str, Any]], reach: Reach) -> None:
+    """Withhold what painting and counting would get wrong. Where massif ran, its values stand."""
+    alone = findings.memory_method == "painting"
+    counted = [*_COUNTED, *(_OF_THE_HEAP if alone else ())]
     for answer in answers:
-        figures += [
-            _figure(answer, "stack", answer["stack"], of_heap=False),
-            _figure(answer, "heap", answer["heap"], of_heap=True),
-            _figure(answer, "ram", answer["stack"] + answer["heap"], of_heap=True),
-        ]
-    return Findings(figures=figures, memory_method="painting")
+        if answer["overflowed"]:
+            _withhold(findings, counted, answer["operation"])
+            findings.notes.append(f"{answer['operation']} holds too many blocks to count them.")
+    if unseen := [*reach.mapping, *reach.threads, *reach.allocating, *reach.unexamined]:
+        _withhold(findings, counted)
+        withheld = "RAM is withheld" if alone else "The second method gives no heap"
+        findings.notes.append(
+            f"{withheld}: it calls {', '.join(unseen[:4])}, and painting cannot follow the memory "
+            "taken there." + (" Massif can, locally on Linux." if alone else "")
+        )
+    if alone and reach.threads:
+        _withhold(findings, _OF_THE_STACK)
+
+
+def _add_mappings(findings: Findings, traced: dict[str, Traced], reach: Reach) -> None:
+    """Massif follows malloc and the stack pointer. The system calls show the rest."""
+    for operation, calls in traced.items():
+        if calls != Traced():
+            _withhold(findings, _COUNTED, operation)
+        if calls.starts_threads:
+            _withhold(findings, [*_OF_THE_HEAP, *_OF_THE_STACK], operation)
+            findings.notes.append(
+                f"RAM of {operation} is withheld: it starts a thread or a process, whose stack "
+                "cannot be measured."
+            )
+        elif calls.unsized:
+            _withhold(findings, _OF_THE_HEAP, operation)
+            findings.notes.append(f"RAM of {operation} is withheld: it attaches shared memory.")
+        elif calls.peak:
+            findings.figures = [
+                figure._replace(value=(figure.value or 0) + calls.peak)
+                if figure.operation == operation and figure.metric in ("heap", "ram")
+                else figure
+                for figure in findings.figures
+            ]
+            findings.notes.append(
+                f"{operation} maps {calls.peak:,} bytes without malloc, which count as heap."
+            )
+    # Then a constructor may have done so, and the operations may use what it took.
+    if (elsewhere := reach.mapping + reach.threads) and set(traced.values()) == {Traced()}:
+        _withhold(findings, _OF_THE_HEAP)
+        findings.notes.append(
+            f"RAM is withheld: its code has calls of {', '.join(elsewhere[:4])} that no operation "
+            "made, so the operations may use memory that it took at start-up."
+        )
+
+
+def _limit_start_up(findings: Findings, contender: Contender, held: int) -> None:
+    """A family that is marked as outside the common code sets its library up there on purpose."""
+    if held and contender.recipe.outside_common_code and not contender.recipe.added:
+        findings.notes.append(f"RAM leaves out about {held:,} bytes of heap taken at start-up.")
+    elif held:
+        _withhold(findings, [*_OF_THE_HEAP, *_COUNTED])
+        findings.notes.append(
+            f"RAM is withheld: it takes about {held:,} bytes of heap at start-up, which its "
+            "operations may use."
+        )
 
 
 def _disagreements(findings: Findings) -> list[str]:
@@ -40,19 +110,27 @@ def _disagreements(findings: Findings) -> list[str]:
 
 def measure(contender: Contender) -> Findings:
     answers = contender.ask("paint", **prepared(contender, contender.operations))
-    findings = _by_painting(answers)
+    # Painting cannot tell when each peaked, so `ram` is their sum.
+    painted = _figures(answers, stack=("stack",), heap=("heap",), ram=("stack", "heap"))
+    findings = Findings(figures=painted, memory_method="painting")
+    traces: dict[str, massif.Trace] = {}
     if valgrind.why_not(contender.target) is None:
         try:
-            findings = massif.measure(contender, any(answer["allocations"] for answer in answers))
+            findings, traces = massif.measure(contender, any(a["allocations"] for a in answers))
         except valgrind.CannotRun as reason:
             findings.notes.append(f"RAM is by painting, since massif could not run it: {reason}.")
-    for answer in answers:
-        findings.figures += [
-            _figure(answer, "stack_painted", answer["stack"], of_heap=False),
-            _figure(answer, "heap_counted", answer["heap"], of_heap=True),
-            _figure(answer, "leak", answer["leak"], of_heap=True),
-        ]
-        if answer["leak"]:
-            findings.notes.append(f"{answer['operation']} leaks {answer['leak']:,} bytes a call.")
+    findings.figures += _figures(
+        answers, stack_painted=("stack",), heap_counted=("heap",), leak=("leak",)
+    )
+    reach = mappings.reach(contender, traced=bool(traces))
+    if traces:
+        _add_mappings(findings, {name: trace.calls for name, trace in traces.items()}, reach)
+        _limit_start_up(findings, contender, traces["keygen"].held_from_start)
+    _limit_painting(findings, answers, reach)
+    findings.notes += [
+        f"{figure.operation} leaks {figure.value:,.0f} bytes a call."
+        for figure in findings.figures
+        if figure.metric == "leak" and figure.value
+    ]
     findings.notes += _disagreements(findings)
     return findings

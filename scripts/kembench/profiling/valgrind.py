@@ -51,7 +51,9 @@ def run(
         try:
             check_outcome(outcome, words, timeout)
         except Failure as failure:
-            if "Illegal instruction" in failure.detail or "SIGILL" in outcome.stderr:
+            logs = [log.read_text(errors="replace") for log in Path(folder).glob("log.*")]
+            said = "".join([outcome.stderr, *logs])
+            if "Illegal instruction" in failure.detail or "SIGILL" in said:
                 raise CannotRun(
                     "it has instructions that Valgrind lacks, such as AVX-512"
                 ) from None

@@ -1,0 +1,121 @@
+"""The libraries that a program links besides the C library, and which of them it calls."""
+
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from kembench import tools
+from kembench.build import commands, symbols
+from kembench.build.content import digest
+from kembench.build.plan import Plan, Program
+
+_OF_THE_SYSTEM = re.compile(r"lib(c|m|mvec|pthread|dl|rt|gcc|gcc_s|System)$|ld[-\d]|ld$")
+_FILE_NAME = re.compile(r"\.(a|o|dylib|so(\.\d+)*)$")
+_OPENED = "a library opened by dlopen"
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str  # Such as libgmp.
+    file: Path | None = None  # If it could be found.
+
+    @property
+    def is_static(self) -> bool:
+        return self.file is not None and self.file.suffix in (".a", ".o")
+
+
+def _name(file: str) -> str:
+    return _FILE_NAME.sub("", Path(file).name)
+
+
+def names(libraries: list[Library]) -> str:
+    return ", ".join(library.name for library in libraries)
+
+
+def archives(libraries: list[Library]) -> list[Path]:
+    return [library.file for library in libraries if library.file and library.is_static]
+
+
+def shared(libraries: list[Library]) -> list[Library]:
+    return [library for library in libraries if not library.is_static]
+
+
+def linked(plan: Plan, program: Program) -> list[Library]:
+    """Those that the link command names. The program need not be built yet."""
+    graph, step = plan.graph, plan.graph.steps[program.runner]
+    command = commands.words(step.command)
+    folders = graph.stamps.library_folders(commands.driver(step.command))
+    found = [
+        Library(_name(name), next((f for c in choices if (f := graph.folder / c).is_file()), None))
+        for name, choices in commands.library_choices(command, folders)
+    ]
+    given = [word for word in command if _FILE_NAME.search(word) and not word.startswith("-")]
+    files = [file for word in given if (file := graph.folder / word) not in graph.steps]
+    found += [Library(_name(file.name), file) for file in files if file.is_file()]
+    return [each for each in dict.fromkeys(found) if not _OF_THE_SYSTEM.match(each.name)]
+
+
+def loaded(plan: Plan, program: Program) -> list[Path]:
+    """The shared libraries that it would start with here and now, as ldd finds them."""
+    if plan.toolchain.static or plan.toolchain.is_apple:
+        return []
+    done = subprocess.run(
+        [program.runner],
+        env={**os.environ, "LD_TRACE_LOADED_OBJECTS": "1"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        cwd=plan.graph.folder,
+        check=False,
+    )
+    listing = os.fsdecode(done.stdout)
+    return [Path(file) for file in re.findall(r"^\t(?:.*? => )?(/.*) \(0x\w+\)$", listing, re.M)]
+
+
+def may_open_libraries(plan: Plan, program: Program) -> bool:
+    files = [*program.objects, *archives(linked(plan, program))]
+    return any(b"dlopen" in file.read_bytes() for file in files)
+
+
+def called(plan: Plan, program: Program) -> list[Library]:
+    """Those that the scheme's code reaches. A flag that a Makefile had for its tests adds none."""
+    toolchain = plan.toolchain
+    found = {each.name: each for each in linked(plan, program)}
+    for file in loaded(plan, program):
+        name = _name(file.name)
+        if not _OF_THE_SYSTEM.match(name) and not found.get(name, Library(name)).is_static:
+            found[name] = Library(name, file)
+    if not found and not may_open_libraries(plan, program):
+        return []
+
+    ours = symbols.table(toolchain, plan.graph.steps[program.runner].inputs).defined
+    wanted = symbols.table(toolchain, [program.adapter, *program.objects]).undefined - ours
+    tables = {file: symbols.table(toolchain, [file]) for file in archives(list(found.values()))}
+    for _ in tables:  # One static library may call another.
+        reached = [table for table in tables.values() if table.defined & wanted]
+        wanted = wanted.union(*(table.undefined - ours for table in reached))
+    imported = wanted & symbols.table(toolchain, [program.runner]).undefined
+
+    def is_called(library: Library) -> bool:
+        if library.file is None:
+            return True
+        if library.is_static:
+            return bool(wanted & tables[library.file].defined)
+        exported = symbols.exported(toolchain, library.file)
+        return not exported or bool(imported & exported)  # A linker script exports nothing itself.
+
+    return [*filter(is_called, found.values()), *([Library(_OPENED)] * ("dlopen" in imported))]
+
+
+def versions(libraries: list[Library], packages: list[str]) -> dict[str, str]:
+    """The version of each of pkg-config's `packages`, and a hash of each other library."""
+    found = {each.name: digest(each.file) if each.file else "" for each in libraries}
+    found = {name: f"sha256:{value}" if value else "unknown" for name, value in found.items()}
+    for package in packages:
+        flags = tools.answer("pkg-config", "--libs-only-l", "--", package).split()
+        own = {f"lib{name}" for name in commands.values(flags, "-l")}
+        version = tools.answer("pkg-config", "--modversion", "--", package)
+        if version and (own & set(found) or not own):
+            found = {name: found[name] for name in found if name not in own} | {package: version}
+    return found

@@ -1,0 +1,126 @@
+"""A build is repeated when the content of anything behind it changes, and only then."""
+
+import os
+import resource
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kembench.build import commands, ninja
+from kembench.build.ninja import Graph
+from kembench.build.plan import first_error
+from support import need
+
+MAIN = """\
+#include <outer.h>
+#include <elsewhere.h>
+int library(void);
+extern const char byte;
+#ifndef WRAPPED
+#define WRAPPED 0
+#endif
+int main(void) { return INNER + ELSEWHERE + WRAPPED + LISTED + library() + byte + 0; }
+"""
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="its assembly is for ELF")
+
+
+class Project:
+    """Its program exits with 0 until one of its parts is replaced by an older file."""
+
+    def __init__(self, root, compiler):
+        self.root, self.compiler = root, compiler
+        files = {
+            "src/main.c": MAIN,
+            "src/data.s": '.data\n.globl byte\nbyte: .incbin "byte.bin"\n',
+            "first/byte.bin": "\0",
+            "second/outer.h": '#include "deep $/inner.inc"\n',
+            "second/deep $/inner.inc": "#define INNER 0\n",
+            "system/elsewhere.h": "#define ELSEWHERE 0\n",
+            "other/elsewhere.h": "#define ELSEWHERE 1\n",
+            "options": "-DLISTED=0\n",
+            "cc": f'#!/bin/sh\nexec "{root}/behind" "$@"\n',
+            "behind": f'#!/bin/sh\nexec {compiler} "$@"\n',
+        }
+        for name, text in files.items():
+            self.put(name, text)
+        self.archive("second", 0)
+
+    def put(self, name, text):
+        file = self.root / name
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(text)
+        file.chmod(0o755)
+        os.utime(file, (1e9, 1e9))
+
+    def edit(self, name, old, new):
+        self.put(name, (self.root / name).read_text().replace(old, new))
+
+    def archive(self, folder, value):
+        self.put("l.c", f"int library(void) {{ return {value}; }}")
+        subprocess.run([self.compiler, "-c", "l.c"], cwd=self.root, check=True)
+        subprocess.run([need("ar"), "rcs", f"{folder}/libl.a", "l.o"], cwd=self.root, check=True)
+        os.utime(self.root / folder / "libl.a", (1e9, 1e9))
+
+    def build(self):
+        root, graph = self.root, Graph(self.root / "build")
+        compiler = [root / "cc", f"-I{root}/first", "-I", root / "second", f"@{root}/options"]
+        objects = [
+            graph.compile(graph.folder / f"{name}.o", root / "src" / name, compiler)
+            for name in ("main.c", "data.s")
+        ]
+        program = graph.folder / "program"
+        flags = [f"-L{root}/first", f"-L{root}/second", "-ll", "-o", program]
+        graph.build_or_fail([graph.add(program, objects, [root / "cc", *objects, *flags])], "Build")
+        return subprocess.run([program]).returncode, program.stat().st_mtime_ns
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_each_change_reaches_the_program(tmp_path, monkeypatch, compiler):
+    project = Project(tmp_path, need(compiler))
+    monkeypatch.setenv("C_INCLUDE_PATH", str(tmp_path / "system"))
+    built = project.build()
+    assert built[0] == 0
+    assert project.build() == built
+
+    changes = {
+        "a source": lambda: project.edit("src/main.c", "+ 0", "+ 1"),
+        "a nested header": lambda: project.edit("second/deep $/inner.inc", "0", "1"),
+        "a new header": lambda: project.put("first/outer.h", "#define INNER 2\n"),
+        "the environment": lambda: monkeypatch.setenv("CPATH", str(tmp_path / "other")),
+        "a header there": lambda: project.edit("other/elsewhere.h", "1", "2"),
+        "a file of options": lambda: project.edit("options", "0", "1"),
+        "a file of the assembler": lambda: project.put("first/byte.bin", "\1"),
+        "the compiler behind": lambda: project.edit("behind", '"$@"', '"$@" -DWRAPPED=1'),
+        "the wrapper": lambda: project.edit(
+            "cc", f'"{tmp_path}/behind"', f"{compiler} -DWRAPPED=2"
+        ),
+        "a static library": lambda: project.archive("second", 1),
+        "a new library": lambda: project.archive("first", 2),
+    }
+    for count, (name, change) in enumerate(changes.items(), 1):
+        change()
+        built = project.build()
+        assert built[0] == count, name
+    assert project.build() == built
+
+
+@given(st.lists(st.text("ab $#.é", min_size=1, max_size=8), max_size=5))
+def test_names_come_back_from_a_depfile(names):
+    escaped = [name.replace("$", "$$").replace(" ", "\\ ").replace("#", "\\#") for name in names]
+    assert commands.parse_depfile("a\\ b.o: " + " \\\n ".join(escaped) + "\n") == names
+
+
+def test_the_death_of_ninja_is_explained(tmp_path, monkeypatch):
+    fake = tmp_path / "ninja"
+    fake.write_text("#!/bin/sh\nulimit -c 0\nkill -SEGV $$\n")
+    fake.chmod(0o755)
+    monkeypatch.setattr(ninja.tools, "require", lambda _: str(fake))
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (512 << 10, 512 << 10))
+    graph = Graph(tmp_path / "build")
+    (log,) = graph.build([graph.add(graph.folder / "out", [], ["true"])], "Build").values()
+    assert first_error(log).startswith("Ninja was killed (Segmentation fault), with the stack")
+    assert "limited to 512 KiB" in log
+    assert "ulimit -s" in log
