@@ -242,6 +242,21 @@ def test_a_users_csv_is_matched_by_any_spelling(compare, tmp_path):
     assert "Sabre (is it saber?)" in said
 
 
+def test_a_long_csv_is_cut_short_only_in_the_terminal(compare, tmp_path, monkeypatch):
+    monkeypatch.setattr("kembench.report.formats.terminal._MOST_LINES", 5)
+    monkeypatch.setattr("kembench.published.sheet.MAX_ROWS", 60)
+    paths = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    for path, sign in zip(paths, (1, -1), strict=True):
+        rows = "".join(f"s{i},3,{1000 + sign * i},note {i}\n" for i in range(60))
+        path.write_text(f"scheme,category,total (cycles),note\n{rows}")
+    said = compare(*paths)[1]
+    assert "The other 55 rows are in tables/totals-b.md" in said
+    assert "80 more notes" in said
+    assert "in the opposite: 1770 (Kendall's tau -1.00)" in said
+    assert "s4 unstated passes s0 unstated and 1766 more" in said
+    assert table(tmp_path / "out", "totals-b").loc[("s0", "unstated"), "rank B"] == 60
+
+
 def test_hostile_names_stay_text(compare, tmp_path):
     status, said = compare(hostile(), hostile())
     assert status == 0

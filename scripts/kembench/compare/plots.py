@@ -20,6 +20,7 @@ from kembench.report.table import Cell, flagged, marks, number
 
 # Drawing is slow, so the comparisons share out this many rows. The tables have them all.
 MOST_ROWS = 240
+_EXTREMES = 30  # The rows that are drawn of a comparison that has more than its share.
 
 
 def drawings(each: Comparison, most: int = MOST_ROWS) -> Iterator[Drawing]:
@@ -33,6 +34,7 @@ def drawings(each: Comparison, most: int = MOST_ROWS) -> Iterator[Drawing]:
             f"side: filled for {first}, hollow for {second}."
         )
     if len(found) > most:
+        most = min(most, _EXTREMES)
         caption += f" Only the {most} of {len(found)} rows with the most extreme ratios are drawn."
         found.sort(key=lambda change: amount(change.second) / amount(change.first))
         found = found[: most // 2] + found[most // 2 - most :]

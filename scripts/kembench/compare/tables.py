@@ -47,8 +47,9 @@ def _ratio(figure: Figure | None) -> Cell:
 
 def _units(each: Comparison) -> list[str]:
     """Of each side's times, as they are shown."""
-    times = [(_time(change.first), _time(change.second)) for change in each.changes.values()]
-    return ["/".join(sorted({cells[side].unit for cells in times} - {""})) for side in (0, 1)]
+    times = [(change.first, change.second) for change in each.changes.values()]
+    units = [{time.unit for both in times if (time := both[side])} for side in (0, 1)]
+    return ["/".join(sorted("ms" if unit == "ns" else unit for unit in own)) for own in units]
 
 
 def _setting(each: Comparison) -> str:

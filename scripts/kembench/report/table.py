@@ -1,8 +1,9 @@
 """A table, apart from the format that it is written in."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from kembench.report.ranking import Group
 from kembench.report.study import InputDependent, Row
@@ -37,8 +38,7 @@ UNKNOWN_KIND = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(NamedTuple):
     text: str = ""
     value: float | None = None
     low: float | None = None
@@ -114,7 +114,7 @@ class Table:
         self.sections = [
             Section(
                 section.title,
-                [replace(line, cells=[line.cells[i] for i in used]) for line in section.lines],
+                [Line([line.cells[i] for i in used], line.rows) for line in section.lines],
             )
             for section in self.sections
         ]
@@ -190,8 +190,7 @@ def group_notes(rows: list[Row]) -> list[str]:
 def flagged(cell: Cell, figures: Iterable[Figure | None]) -> Cell:
     """The cell, marked as noisy or input-dependent if any of the values behind it is."""
     sources = list(map(number, figures))
-    return replace(
-        cell,
+    return cell._replace(
         noisy=any(source.noisy for source in sources),
         input_dependent=any(source.input_dependent for source in sources),
     )

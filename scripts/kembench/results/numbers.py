@@ -44,6 +44,8 @@ def split(text: str) -> tuple[str, int, str]:
 
 def readings(digits: str) -> dict[str, float]:
     """The value under each decimal mark that makes sense of `digits`."""
+    if digits.isdecimal():
+        return dict.fromkeys(".,", float(digits))
     found = {}
     for mark, other in ((".", ","), (",", ".")):
         grouped = rf"[1-9][0-9]{{0,2}}([{other}' ’])(?:[0-9]{{2,3}}\1)*[0-9]{{3}}"

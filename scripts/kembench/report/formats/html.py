@@ -47,7 +47,7 @@ def _template() -> jinja2.Template:
     )
     environment.filters["text"] = printable
     environment.globals.update(
-        behaviour=_behaviour, marks=MARKS, noisy=NOISY, input_dependent=INPUT_DEPENDENT
+        zip=zip, behaviour=_behaviour, marks=MARKS, noisy=NOISY, input_dependent=INPUT_DEPENDENT
     )
     return environment.get_template("report.html.jinja")
 

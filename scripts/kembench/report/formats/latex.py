@@ -31,11 +31,12 @@ _SPELLINGS = {char: "\\" + char for char in "&%$#_{}"} | {
     "ø": r"\o{}",
 }
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030c\u0327", "`'^~\"vc", strict=True))
+_SPECIAL = re.compile(r"-(?=-)|[^A-Za-z0-9 .,:;()/+=-]")
 _LONGEST_CELL = 300  # TeX gives up on a box wider than about five metres.
 
 
 def escape(text: str) -> str:
-    return re.sub(r"-(?=-)|[^A-Za-z0-9 .,:;()/+=-]", _spell, printable(text))
+    return _SPECIAL.sub(_spell, printable(text))
 
 
 def _spell(found: re.Match[str]) -> str:
@@ -112,7 +113,7 @@ def _short(text: str) -> str:
 
 def _cell(cell: Cell) -> str:
     text = cell.text if cell.value is None else cell.text.replace("-", "−")
-    return escape(cell.prefix) + _short(text) + _superscript(",".join(cell.marks))
+    return _short(cell.prefix + text) + _superscript(",".join(cell.marks))
 
 
 def _superscript(marks: str) -> str:

@@ -8,12 +8,13 @@ from rich.console import Console
 from rich.text import Text
 
 from kembench.report.formats.markdown import footnote
-from kembench.report.table import NOISY, Cell, Table
+from kembench.report.table import NOISY, Cell, Section, Table
 from kembench.report.text import compact, printable
 
 # Ever tighter layouts: the gap, the sparest column kept, and where 1,234,567 becomes 1.23M.
 _RETREATS = [(2, 3, inf), (2, 2, inf), (2, 1, inf), (1, 1, inf), (1, 1, 1e6), (1, 1, 1e4)]
 _RETREATS += [(2, 0, inf), (1, 0, 1e6), (1, 0, 1e4)]
+_MOST_LINES = 600  # Of one table. The files have them all.
 _SHORTEST_TEXT = 10
 _LONGEST_TEXT = 44  # Longer names stand on a line of their own, and leave the columns alone.
 
@@ -21,6 +22,9 @@ _LONGEST_TEXT = 44  # Longer names stand on a line of their own, and leave the c
 def show(table: Table, console: Console, seen: set[str] | None = None) -> None:
     """Print `table`. Footnotes in `seen` are not repeated, and new ones are added to it."""
     seen = set() if seen is None else seen
+    hidden = sum(len(section.lines) for section in table.sections) - _MOST_LINES
+    if hidden > 0:
+        table = _shortened(table, f"The other {hidden:,} rows are in tables/{table.name}.md.")
     layout = _Layout(table, console.width)
     console.print()
     console.print(Text.assemble((printable(table.title), "bold"), ". ", printable(table.caption)))
@@ -39,6 +43,14 @@ def show(table: Table, console: Console, seen: set[str] | None = None) -> None:
             seen.add(text)
             style = "yellow" if mark in (NOISY, "x") else "dim"
             console.print(printable(footnote(mark, text)), style=style)
+
+
+def _shortened(table: Table, remark: str) -> Table:
+    sections, room = [], _MOST_LINES
+    for section in table.sections:
+        sections.append(Section(section.title, section.lines[:room]))
+        room -= len(sections[-1].lines)
+    return replace(table, sections=sections, remarks=[*table.remarks, remark])
 
 
 def has_room(table: Table, header: str, console: Console) -> bool:
@@ -66,7 +78,7 @@ class _Layout:
 
     def _text(self, cell: Cell) -> str:
         if cell.value is not None and cell.value >= self.compact_from and cell.unit != "ratio":
-            cell = replace(cell, text=compact(cell.value))
+            cell = cell._replace(text=compact(cell.value))
         return printable(cell.marked)
 
     def _measure(self, indices: list[int]) -> dict[int, int]:

@@ -1,7 +1,6 @@
 """Where the work goes: operations, kinds of work and functions."""
 
 import re
-from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -89,7 +88,7 @@ def operation_shares(study: Study) -> Table:
         parts_of_total = (ratio(row.get("time", n), row.get("total_time")) for n in KEM_OPERATIONS)
         # A part is not independent of its total, so the ratio's interval does not hold.
         times = [
-            replace(number(scaled(share, 100, "percent"), percent), low=None, high=None)
+            number(scaled(share, 100, "percent"), percent)._replace(low=None, high=None)
             for share in parts_of_total
         ]
         counts = known(row.value("executed_instructions", name) for name in KEM_OPERATIONS)
