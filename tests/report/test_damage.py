@@ -148,6 +148,15 @@ def test_a_summary_saved_by_a_spreadsheet_reads_the_same(tmp_path, saved):
     assert not results.problems
 
 
+def test_spaces_after_commas_and_stray_lines_change_nothing(tmp_path):
+    before = read(Folder().write(tmp_path)).summary
+    path = tmp_path / "summary.csv"
+    path.write_text(path.read_text().replace(",", ", ") + "   \n\nChecked on Monday\n")
+    results = read(tmp_path)
+    assert results.summary.equals(before)
+    assert not results.problems
+
+
 def test_an_ambiguous_number_is_not_guessed(tmp_path):
     (Folder().write(tmp_path) / "summary.csv").write_text(
         f"{';'.join(SUMMARY_COLUMNS)}\nsaber;avx2;gcc-O3;keygen;time;1.184;;;cycles;ok\n"

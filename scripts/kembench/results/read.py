@@ -126,10 +126,12 @@ class Results:
         if data and not re.search(rb'([\r\n]|\W(ok|noisy)"?)\Z', data[-8:]):
             data = data[: data.rfind(b"\n") + 1]
             self.problems.append(f"{path.name} ends inside a line, which is left out. {_CURE}")
-        skipped, delimiter, names = _header(data, columns)
+        skipped, delimiter, headings = _header(data, columns)
+        names = [heading.strip() for heading in headings]
         parse = partial(
             pd.read_csv,
             sep=delimiter,
+            skipinitialspace=names != headings,
             skiprows=skipped + 1,
             names=[name if name in columns else str(i) for i, name in enumerate(names)],
             usecols=columns,
@@ -148,7 +150,7 @@ class Results:
         if frame is None:
             frame = parse(io.BytesIO(data), dtype=str)
         frame.index += skipped + 2  # The row's number in a spreadsheet.
-        frame = frame.loc[frame["scheme"].fillna("") != "", columns].copy()
+        frame = frame.loc[frame["scheme"].ne("") & frame["implementation"].ne(""), columns].copy()
         if path.name == "summary.csv":
             for name in _KEYWORDS:
                 frame[name] = frame[name].str.strip()
@@ -177,7 +179,7 @@ def _contents(path: Path) -> bytes:
 
 
 def _header(data: bytes, columns: list[str]) -> tuple[int, str, list[str]]:
-    """The number of lines above the header, its separator, and the names in it."""
+    """The number of lines above the header, its separator, and its cells in lower case."""
     start = data[:_HEADER_WITHIN]
     if b"\0" in start:
         raise ValueError("it is not UTF-8 text; a spreadsheet must save it as CSV UTF-8")
@@ -185,10 +187,11 @@ def _header(data: bytes, columns: list[str]) -> tuple[int, str, list[str]]:
     for index, line in enumerate(start.splitlines()):
         for delimiter in ",;\t|":
             cells = csv.reader([line.decode("utf-8-sig", "replace")], delimiter=delimiter)
-            names = [cell.strip().lower() for cell in next(cells, [])]
+            headings = [cell.lower() for cell in next(cells, [])]
+            names = [heading.strip() for heading in headings]
             missing = min(missing, [name for name in columns if name not in names], key=len)
             if not missing:
-                return index, delimiter, names
+                return index, delimiter, headings
     raise ValueError(f"its header lacks the columns {', '.join(missing)}")
 
 
