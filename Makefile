@@ -69,10 +69,12 @@ clean:
 .venv/ready: pyproject.toml constraints.txt
 	@sh platforms/venv.sh
 	@$(PIP) --editable .
+	@sh platforms/venv.sh --launchers
 	@touch $@
 
 .venv/with-%: .venv/ready
 	$(PIP) --editable '.[$*]'
+	@sh platforms/venv.sh --launchers
 	@touch $@
 
 .venv/bin/actionlint: .venv/ready

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Make .venv with the first Python that is new enough. macOS's own python3 is not.
 # With --find, only print that Python. The variable PYTHON chooses another.
+# With --launchers, only correct the commands that pip has put in .venv/bin.
 set -eu
 
 find_python() {
@@ -20,6 +21,23 @@ find_python() {
     exit 1
 }
 
+# Where Python's path is long or has a space, pip starts it through the shell, in double quotes or
+# none. A $, a quote or a backtick in the path then breaks the command, so the path is taken out.
+correct_launchers() {
+    # shellcheck disable=SC2016 # It is expanded when the command runs.
+    line='exec'\'' "$(dirname -- "$(readlink -f -- "$0")")/python" "$0" "$@"'
+    for file in .venv/bin/*; do
+        if [ -f "$file" ] && head -n 2 "$file" | LC_ALL=C grep -q "^'''exec' "; then
+            rest=$(tail -n +3 "$file")
+            printf "#!/bin/sh\n'''%s\n%s\n" "$line" "$rest" >"$file"
+        fi
+    done
+}
+
+if [ "${1:-}" = --launchers ]; then
+    correct_launchers
+    exit
+fi
 find_python
 if [ "${1:-}" = --find ]; then
     echo "$python"

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -58,6 +59,24 @@ def test_only_what_is_given_is_passed(make):
 def test_verify_takes_everything_unless_told(make):
     assert make("verify") == ["verify", "--suite", "all"]
     assert make("verify", "KEM=saber") == ["verify", "--kem=saber"]
+
+
+@pytest.mark.parametrize("name", ["a $b", "a `b` \"c\" 'd' \\N", "$b" + "c" * 150, "plain"])
+def test_commands_start_wherever_the_checkout_is(name, tmp_path):
+    """The launcher is written by pip's own code, as it would be for an installed command."""
+    from pip._vendor.distlib.scripts import ScriptMaker, enquote_executable
+
+    programs = tmp_path / name / ".venv/bin"
+    programs.mkdir(parents=True)
+    (programs / "python").symlink_to(sys.executable)
+    maker = ScriptMaker(None, str(programs))
+    maker.executable, maker.set_mode = enquote_executable(str(programs / "python")), True
+    maker.make("tool = json.tool:main")
+    (tmp_path / "link").symlink_to(programs / "tool")
+    for _ in range(2):
+        script = ROOT / "platforms/venv.sh"
+        subprocess.run(["sh", script, "--launchers"], cwd=tmp_path / name, check=True)
+        assert subprocess.check_output([tmp_path / "link", "--compact"], input=b"[ 1 ]") == b"[1]\n"
 
 
 def test_the_makefile_stays_within_make_3_81():
