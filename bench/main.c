@@ -1,6 +1,8 @@
 /* The runner: linked with each implementation, it verifies, times and profiles that one. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,7 +12,12 @@
 #include "runner.h"
 #include "scheme.h"
 
+/* Above the descriptors that a scheme may write to by mistake, and below any limit on them. */
+enum { LOWEST_RESULTS_DESCRIPTOR = 19 };
+
 FILE *results;
+static int results_descriptor;
+static bool finished;
 
 static const struct command {
     const char *name;
@@ -35,6 +42,7 @@ static void *work(void *argument) {
     generator_use_fast(option_number("seed", 0));
     kembench_start();
     command->run();
+    finished = true;
     return NULL;
 }
 
@@ -54,19 +62,32 @@ static void run_on_deep_stack(const struct command *command) {
     pthread_join(worker, NULL);
 }
 
+/* A child process must neither add to the results nor keep their reader waiting. */
+static void close_results(void) {
+    close(results_descriptor);
+}
+
 int main(int argc, char **argv) {
-    const int output = dup(STDOUT_FILENO);
-    results = output < 0 ? NULL : fdopen(output, "w");
+    results_descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, LOWEST_RESULTS_DESCRIPTOR);
+    results = results_descriptor < 0 ? NULL : fdopen(results_descriptor, "w");
     if (argc < 2 || results == NULL || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
         fail(FAILED_USAGE, "usage: runner COMMAND [key=value]...");
     }
+    pthread_atfork(NULL, NULL, close_results);
     options_set(argc - 2, argv + 2);
     alarm((unsigned)option_number("timeout", 0)); /* Ends a hang even on a remote machine. */
 
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         if (strcmp(argv[1], commands[i].name) == 0) {
             run_on_deep_stack(&commands[i]);
-            return fclose(results) != 0;
+            if (!finished) {
+                fail(FAILED_USAGE, "it ended its thread in the middle of '%s'", argv[1]);
+            }
+            fputs(END_OF_RESULTS, results);
+            if (ferror(results) || fclose(results) != 0) {
+                fail(FAILED_USAGE, "the results cannot be written: was their descriptor closed?");
+            }
+            return 0;
         }
     }
     fail(FAILED_USAGE, "no command is called %s", argv[1]);

@@ -13,6 +13,9 @@ enum failure { FAILED_USAGE = 70, FAILED_MISMATCH, FAILED_OVERRUN, FAILED_COUNTE
 /* Where results go. A scheme's own standard output is sent to standard error. */
 extern FILE *results;
 
+/* The last line of a command that ran to its end. Status 0 may be a scheme's own exit(0). */
+#define END_OF_RESULTS "{}\n"
+
 /* Explain on standard error, and exit. */
 _Noreturn void fail(enum failure status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

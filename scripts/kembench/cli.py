@@ -1,15 +1,22 @@
 """The kembench command."""
 
 import importlib
+import io
+import math
+import os
 import signal
 import sys
+import time
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kembench.console import say
-from kembench.errors import KembenchError
+from kembench.console import PLAIN_SIGNS, say
+from kembench.errors import KembenchError, explain
+
+_SECONDS_TO_SAVE = 5
 
 # From each subcommand to its module in kembench.commands.
 COMMANDS = {
@@ -52,13 +59,46 @@ def _options(
     pass
 
 
+def _discard(descriptor: int) -> None:
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), descriptor)
+
+
+def _interrupt_on_signals() -> None:
+    """A hangup and SIGTERM end a run as Ctrl-C does. They often come in twos, from the terminal and
+    from the shell, so those that follow at once are ignored while the results are saved."""
+    terminals = list(filter(os.isatty, (1, 2)))
+    last = -math.inf
+
+    def interrupt(number: int, _: object) -> None:
+        nonlocal last
+        if number == signal.SIGHUP:
+            for descriptor in terminals:
+                _discard(descriptor)
+        if time.monotonic() - last > _SECONDS_TO_SAVE:
+            last = time.monotonic()
+            raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # As nohup leaves it.
+            signal.signal(number, interrupt)
+
+
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=PLAIN_SIGNS)
+    _interrupt_on_signals()
     try:
         app()
     except KembenchError as error:
         say(f"kembench: {error}", "red")
         sys.exit(error.exit_status)
-    except OSError as error:
-        say(f"kembench: {error}. Check the path, its permissions and the free space.", "red")
+    except (OSError, MemoryError) as error:
+        say(f"kembench: {explain(error)}", "red")
         sys.exit(1)
+    finally:
+        try:
+            sys.stderr.flush()
+        except OSError:  # Python would try again, and replace the exit status with its own.
+            _discard(2)

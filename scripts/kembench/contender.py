@@ -1,8 +1,7 @@
 """One implementation in one build, from its recipe to its figures."""
 
-import json
 import math
-import shlex
+import re
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,38 +11,22 @@ from typing import Any
 from kembench.build.plan import Plan, Program
 from kembench.catalogue.model import Implementation, Recipe
 from kembench.console import say
+from kembench.errors import Failure, KembenchError, as_failure
+from kembench.protocol import (
+    check_outcome,
+    check_records,
+    runner_arguments,
+    transcript,
+    whole_answer,
+)
 from kembench.results.model import KEM_OPERATIONS, PKE_OPERATIONS, REJECT, Entry, Figure
-from kembench.targets.base import Outcome, Target
+from kembench.targets.base import OUTPUT_BYTES, Outcome, Target
 
-# The runner's exit statuses, from bench/runner.h.
-_STATUS_OF_EXIT = {71: "mismatch", 72: "overrun", 73: "counter-failed"}
+__all__ = ["NOT_FAILURES", "Contender", "Failure", "check_outcome", "runner_arguments"]
+
 NOT_FAILURES = ("ok", "noisy", "unsupported", "emulated", "interrupted")
-
-
-class Failure(Exception):
-    """It costs one row, and the run goes on."""
-
-    def __init__(self, status: str, detail: str, log: str = "") -> None:
-        super().__init__(detail)
-        self.status, self.detail, self.log = status, detail, log
-
-
-def check_outcome(outcome: Outcome, command: list[str], timeout: float) -> None:
-    if outcome.status == 0:
-        return
-    log = f"$ {shlex.join(command)}\n{outcome.stderr}"
-    if outcome.status == -signal.SIGALRM:
-        raise Failure("timeout", f"no end after {timeout:.0f} s (--timeout allows more)", log)
-    if outcome.status < 0:
-        cause = signal.strsignal(-outcome.status) or f"signal {-outcome.status}"
-        raise Failure("crashed", cause, log)
-    _, found, reason = outcome.stderr.rpartition("runner: ")
-    detail = reason.strip() if found else f"it exited with status {outcome.status}"
-    raise Failure(_STATUS_OF_EXIT.get(outcome.status, "crashed"), detail, log)
-
-
-def runner_arguments(command: str, options: dict[str, object]) -> list[str]:
-    return [command, *(f"{key}={value}" for key, value in options.items())]
+_GRACE = 2  # Seconds after the runner's own watchdog should have ended it.
+_RECORD_BYTES = 8 << 20  # Three times the largest KAT record of Classic McEliece.
 
 
 @dataclass(eq=False)
@@ -63,6 +46,7 @@ class Contender:
     files: dict[str, str] = field(default_factory=dict)
     log: str = ""
     verified: bool = False
+    key_pairs: int = 0  # How many its round trips used.
     has_inputs: bool = False
 
     def __str__(self) -> str:
@@ -81,19 +65,48 @@ class Contender:
         """Only a CCA scheme notices an invalid ciphertext."""
         return self.operations + ([REJECT] if self.implementation.info.security == "CCA" else [])
 
-    def run(self, command: str, *, expected: float = 0, **options: object) -> str:
-        """Run a command of the runner, which may take `expected` seconds beyond the timeout."""
+    def _illegal_instruction(self) -> str:
+        """Name the -m flags that do not stand for a feature of this CPU."""
+        toolchain = self.plan.toolchain
+        features = [name.replace("_", "") for name in self.target.machine.features]
+        suspects = [
+            flag
+            for flag in [*toolchain.command[1:], *toolchain.flags, *self.recipe.flags]
+            if re.fullmatch(r"-m(?!no-|tune=)(?!.*=native).+", flag)
+            and not any(name.startswith(re.sub(r"[.-]", "", flag[2:])) for name in features)
+        ]
+        if suspects:
+            return (
+                f"Illegal instruction: it was compiled with {' '.join(suspects)}, for instructions "
+                "that this CPU may lack. Leave that out of the flags, or use a CPU that has them"
+            )
+        return (
+            "Illegal instruction: its code reached a trap, or an instruction that this CPU lacks. "
+            "Try a portable implementation, or another CPU"
+        )
+
+    def _execute(
+        self, command: str, expected: float, options: dict[str, object], most: int = OUTPUT_BYTES
+    ) -> tuple[Outcome, list[str], float]:
         limit = math.ceil(self.timeout + expected)
         arguments = runner_arguments(command, {**options, "timeout": limit})
-        outcome = self.target.run([self.installed, *arguments], limit + 5)
-        check_outcome(outcome, [str(self.program.runner), *arguments], limit)
-        if command != "check" and not outcome.stdout.endswith("\n"):
-            raise Failure("crashed", f"it exited in the middle of '{command}'", outcome.stderr)
-        return outcome.stdout
+        outcome = self.target.run([self.installed, *arguments], limit + _GRACE, most)
+        ending = outcome, [str(self.program.runner), *arguments], limit
+        if outcome.status == -signal.SIGILL:
+            raise Failure("crashed", self._illegal_instruction(), transcript(*ending[:2]))
+        return ending
+
+    def run(self, command: str, *, expected: float = 0, **options: Any) -> str:
+        """Run a command of the runner, which may take `expected` seconds beyond the timeout."""
+        if command != "kat":
+            return whole_answer(*self._execute(command, expected, options))
+        count = options.get("count", 1)
+        most = OUTPUT_BYTES + count * _RECORD_BYTES
+        return check_records(*self._execute(command, expected, options, most), count)
 
     def ask(self, command: str, **options: Any) -> list[dict[str, Any]]:
         """The same, for the commands that answer in lines of JSON."""
-        return [json.loads(line) for line in self.run(command, **options).splitlines()]
+        return check_outcome(*self._execute(command, options.pop("expected", 0), options))
 
     def fail(self, failure: Failure) -> None:
         self.entry.status, self.entry.detail = failure.status, failure.detail
@@ -105,8 +118,12 @@ class Contender:
         )
 
     @contextmanager
-    def attempt(self) -> Iterator[None]:
+    def attempt(self, *passing: type[Exception]) -> Iterator[None]:
+        """Whatever goes wrong fails this row alone. What concerns the whole run passes through: a
+        KembenchError, such as a lost connection or a missing tool, and the errors in `passing`."""
         try:
             yield
-        except Failure as failure:
-            self.fail(failure)
+        except Exception as error:
+            if isinstance(error, (KembenchError, *passing)):
+                raise
+            self.fail(as_failure(error))

@@ -1,18 +1,24 @@
 """The field of a run: every selected implementation in every build, built and verified."""
 
 import hashlib
+import os
+import re
 import shlex
+import subprocess
+import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from kembench import packages, progress
+from kembench import packages, paths, progress, round_trips
 from kembench.added import agreement
 from kembench.added.prepare import prepare
 from kembench.build.plan import MissingLibrary, Plan, first_error
-from kembench.build.toolchain import toolchains
+from kembench.build.toolchain import Toolchain, toolchains
 from kembench.catalogue.model import Implementation
+from kembench.catalogue.select import match_names
 from kembench.catalogue.selection import Selection
 from kembench.catalogue.vectors import Record
 from kembench.console import say
@@ -35,6 +41,25 @@ class Request:
     flags: list[str] = field(default_factory=list)
     target: str = "local"
     timeout: float = DEFAULT_TIMEOUT
+    quick: bool = False  # Allow less time for round trips.
+    counter: str | None = None  # Only its name is checked here.
+
+
+def _counter_names() -> list[str]:
+    """Those of every system. Only a built runner can tell which of them work on the target."""
+    sources = sorted((paths.ROOT / "platforms").glob("counter_*.c"))
+    text = "".join(source.read_text(encoding="utf-8") for source in sources)
+    return re.findall(r'struct counter \w+ = \{\s*"([^"]+)"', text)
+
+
+def _refusal(toolchain: Toolchain) -> str:
+    """What the compiler says if it does not take these flags."""
+    command = [*toolchain.command, *toolchain.flags, "-E", "-x", "c", os.devnull]
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", cwd=folder, check=False
+        )
+    return f"{toolchain.name}: {first_error(done.stderr)}" if done.returncode else ""
 
 
 class Field:
@@ -43,6 +68,11 @@ class Field:
         self.notes: list[str] = []
         self._added: dict[Contender, Record] = {}  # With the first KAT record of each.
         self.toolchains = toolchains(request.compilers, request.flags, target)
+        if request.flags and all(refusals := [_refusal(each) for each in self.toolchains]):
+            raise UsageError(f"The compiler refuses --cflags. Correct them. {refusals[0]}")
+        self._round_trip_seconds = round_trips.seconds_allowed(
+            quick=request.quick, emulated=target.machine.emulated
+        )
         chosen = self._for_this_architecture(chosen, bool(request.selection.implementations))
         self.packages = {packages.COMMON, *(each.package for each in chosen if each.package)}
         packages.fetch(self.packages)
@@ -128,14 +158,15 @@ class Field:
             logs = plan.graph.build([contender.program.runner for contender in own], title)
             for contender in own:
                 runner = contender.program.runner
-                if runner in logs:
-                    contender.fail(Failure("build-failed", first_error(logs[runner]), logs[runner]))
-                else:
+                with contender.attempt():
+                    if runner in logs:
+                        raise Failure("build-failed", first_error(logs[runner]), logs[runner])
                     contender.entry.sha256 = hashlib.sha256(runner.read_bytes()).hexdigest()
                     contender.installed = self.target.install(runner)
 
     def verify(self) -> None:
-        progress.each("Verifying", self.running, verify, self.target.jobs)
+        work = partial(verify, seconds=self._round_trip_seconds)
+        progress.each("Verifying", self.running, work, self.target.jobs)
         agreement.check(self._added)
 
     def show_logs(self) -> None:
@@ -145,12 +176,18 @@ class Field:
 
 
 @contextmanager
-def open_field(request: Request) -> Iterator[Field]:
-    """Connect, fetch and plan. No other process touches these builds until the block ends."""
+def open_field(
+    request: Request, lock: AbstractContextManager[None] | None = None
+) -> Iterator[Field]:
+    """Connect, fetch and plan. No other process touches these builds until the block ends. `lock`
+    is held as long, and is waited for only once the request has proved valid."""
+    if request.counter:
+        match_names([request.counter], _counter_names(), "counter")
     chosen = request.selection.resolve()
     with ExitStack() as stack:
         target = stack.enter_context(closing(connect(request.target)))
         opened = Field(request, chosen, target)
+        stack.enter_context(lock or nullcontext())
         folders: set[Path] = {toolchain.folder for toolchain in opened.toolchains}
         for folder in sorted(folders):
             stack.enter_context(locked(folder / "lock", "Waiting for another kembench to finish."))

@@ -10,22 +10,26 @@ from kembench.build.ninja import Graph
 from kembench.contender import Contender, Failure
 from kembench.errors import KembenchError
 from kembench.field import Field
-from kembench.files import write_text
+from kembench.files import write_if_changed
 from kembench.profiling import hooks
 from kembench.timing import counters
 
 _SOURCES = paths.ROOT / "bench" / "gbench"
 
 
-def front_end() -> Path:
-    compiler = tools.require(os.environ.get("CXX") or "c++", "c++")
+def library_flags() -> list[str]:
     query = [tools.require("pkg-config"), "--cflags", "--libs", "benchmark"]
     library = subprocess.run(query, capture_output=True, text=True, check=False)
     if library.returncode != 0:
         raise KembenchError(tools.missing("Google Benchmark", "google-benchmark"))
+    return shlex.split(library.stdout)
+
+
+def front_end() -> Path:
+    compiler = tools.require(os.environ.get("CXX") or "c++", "c++")
     graph, source = Graph(paths.build_dir() / "gbench"), _SOURCES / "main.cc"
     program = graph.folder / "kembench-gbench"
-    flags = ["-std=c++17", "-O2", "-Wall", "-Wextra", *shlex.split(library.stdout), "-ldl"]
+    flags = ["-std=c++17", "-O2", "-Wall", "-Wextra", *library_flags(), "-ldl"]
     graph.add(program, [source, _SOURCES / "module.h"], [compiler, source, *flags, "-o", program])
     graph.build_or_fail([program], "Building the front end")
     return program
@@ -65,5 +69,5 @@ def run(field: Field, program: Path, counter: str | None, arguments: list[str]) 
             f"{'/'.join([*stem, operation])}\t{operation}\t{modules[contender]}"
             for operation in contender.operations_with_reject
         ]
-    write_text(Path(f"{program}.manifest"), "\n".join(lines) + "\n")
+    write_if_changed(Path(f"{program}.manifest"), "\n".join(lines) + "\n")
     return subprocess.run([program, *arguments], check=False).returncode

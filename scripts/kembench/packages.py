@@ -1,6 +1,7 @@
 """The pinned Cargo crates that carry the baselines' C. Cargo fetches them; no Rust is compiled."""
 
 import json
+import os
 import re
 import subprocess
 from collections.abc import Iterable
@@ -18,8 +19,8 @@ _MANIFEST = paths.ROOT / "crypto_kem" / "Cargo.toml"
 
 @cache
 def versions() -> dict[str, str]:
-    pins = re.findall(r'^([\w-]+) = \{ version = "=([^"]+)"', _MANIFEST.read_text(), re.MULTILINE)
-    return dict(pins)
+    manifest = _MANIFEST.read_text(encoding="utf-8")
+    return dict(re.findall(r'^([\w-]+) = \{ version = "=([^"]+)"', manifest, re.MULTILINE))
 
 
 def _link(name: str) -> Path:
@@ -36,16 +37,17 @@ def fetch(names: Iterable[str]) -> None:
     command = [tools.require("cargo"), "metadata", "--locked", "--format-version=1"]
     command += ["--manifest-path", str(_MANIFEST), "--features", ",".join(missing)]
     say(f"Fetching {', '.join(missing)}")
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, capture_output=True, check=False)
     if done.returncode != 0:
+        said = done.stderr.decode(errors="replace")[-1500:]
         raise KembenchError(
             f"Cargo could not fetch {', '.join(missing)}. The first run needs the network and "
-            f"Cargo 1.75 or later (`make setup` installs it). Cargo said:\n{done.stderr[-1500:]}"
+            f"Cargo 1.75 or later (`make setup` installs it). Cargo said:\n{said}"
         )
     for package in json.loads(done.stdout)["packages"]:
         if package["name"] in missing:
             with replacing(_link(package["name"])) as link:
-                link.symlink_to(Path(package["manifest_path"]).parent)
+                link.symlink_to(Path(os.fsdecode(package["manifest_path"].encode())).parent)
 
 
 def locate(name: str) -> Path:

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from contextlib import contextmanager
 from typing import TypeVar
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from kembench import cancellation
 from kembench.console import err, say
 
 Item = TypeVar("Item")
@@ -52,6 +53,7 @@ def bar(title: str) -> Iterator[Bar]:
         auto_refresh=False,
         transient=True,
         redirect_stdout=False,
+        redirect_stderr=False,
         disable=not err.is_terminal,
     ) as display:
         shown = Bar(title, display)
@@ -61,12 +63,8 @@ def bar(title: str) -> Iterator[Bar]:
 
 def each(title: str, items: Sequence[Item], work: Callable[[Item], None], jobs: int) -> None:
     """Do the work for every item, `jobs` at a time."""
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        with bar(title) as shown:
-            futures = {pool.submit(work, item): item for item in items}
-            for done, future in enumerate(as_completed(futures), 1):
-                future.result()
-                shown.update(done, len(items), str(futures[future]))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with cancellation.thread_pool(jobs) as pool, bar(title) as shown:
+        futures = {pool.submit(work, item): item for item in items}
+        for done, future in enumerate(as_completed(futures), 1):
+            future.result()
+            shown.update(done, len(items), str(futures[future]))

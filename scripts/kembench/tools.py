@@ -28,13 +28,14 @@ def answer(program: str, *arguments: str) -> str:
     if not (path := find(program)):
         return ""
     command = [path, *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    return done.stdout.strip()
 
 
 @cache
 def _recipes() -> dict[str, dict[str, str]]:
     recipes: dict[str, dict[str, str]] = yaml.safe_load(
-        (paths.ROOT / "platforms" / "tools.yml").read_text()
+        (paths.ROOT / "platforms" / "tools.yml").read_bytes()
     )
     return recipes
 

@@ -2,13 +2,11 @@
 
 import hashlib
 
+from kembench import round_trips
 from kembench.build import symbols
 from kembench.catalogue import vectors
 from kembench.contender import Contender, Failure
 from kembench.results.model import Figure
-
-_ROUND_TRIPS = 2
-_ROUND_TRIPS_WITHOUT_KAT = 10
 
 
 def _check_sizes(contender: Contender) -> dict[str, int]:
@@ -55,12 +53,6 @@ def _check_vectors(contender: Contender) -> None:
     raise Failure("kat-failed", detail, "\n".join(log for _, log in faults))
 
 
-def _check_round_trips(contender: Contender) -> None:
-    count = _ROUND_TRIPS if contender.entry.kat else _ROUND_TRIPS_WITHOUT_KAT
-    contender.run("check", count=count, **dict.fromkeys(contender.operations_with_reject, 1))
-    contender.entry.kat = contender.entry.kat or "none"
-
-
 def _check_common_code(contender: Contender) -> None:
     entry, program, toolchain = contender.entry, contender.program, contender.plan.toolchain
     if contender.recipe.outside_common_code:
@@ -75,14 +67,16 @@ def _check_common_code(contender: Contender) -> None:
         entry.notes.append(f"Draws randomness of its own ({', '.join(calls)}).")
 
 
-def verify(contender: Contender) -> None:
+def verify(contender: Contender, seconds: float) -> None:
+    """`seconds` is the time allowed for its round trips."""
     with contender.attempt():
         sizes = _check_sizes(contender)
         if contender.recipe.kats:
             _check_kats(contender)
         if contender.recipe.vectors:
             _check_vectors(contender)
-        _check_round_trips(contender)
+        contender.entry.kat = contender.entry.kat or "none"
+        round_trips.check(contender, seconds)
         _check_common_code(contender)
         contender.figures += [
             Figure("", f"{name}_bytes", size, "bytes") for name, size in sizes.items() if size

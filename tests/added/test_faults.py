@@ -20,6 +20,10 @@ if (fail() + sha256(1) + results[1] + generator + alarm() + table[0] + started !
 FAULTS = {
     "crashes": ({"enc": "*(volatile int *)0 = 1;"}, "crashed: Segmentation fault"),
     "exits": ({"enc": "exit(0);"}, "crashed: it exited in the middle"),
+    "exits-in-decaps": ({"dec": "exit(0);"}, "crashed: it exited in the middle"),
+    "rarely-wrong": ({"dec": "ss[0] ^= !ct[0] && ct[1] < 128;"}, "mismatch: round trip "),
+    "rare-bad-key": ({"keypair": "pk[2] ^= !sk[0] && sk[1] < 128;"}, "mismatch: round trip "),
+    "rare-overrun": ({"enc": "if (!ct[0] && ct[1] < 128) ss[16] = 0;"}, "overrun: an operation"),
     "hangs": ({"dec": "for (volatile int i = 0; !i;) {}"}, "timeout: no end after 3 s"),
     "overruns": ({"enc": "ct[TOY_BYTES + 2] = 0;"}, "overrun: encaps wrote 3 byte(s) past the 32"),
     "disagrees": ({"dec": "ss[0] ^= 1;"}, "mismatch: checking encaps: the two shared secrets"),
@@ -62,7 +66,9 @@ def found(tmp_path_factory):
     toys.bare(root / "two-ways/ref")
     toys.bare(root / "two-ways/opt", keypair="sk[0]++;")
     toys.edit(toys.bare(root / "two-ways/wide") / "api.h", "TOY_BYTES 32", "TOY_BYTES 40")
-    return toys.verify(*root.iterdir(), options=["--timeout", 3])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("KEMBENCH_ROUND_TRIP_SECONDS", raising=False)
+        return toys.verify(*root.iterdir(), options=["--timeout", 3])
 
 
 @pytest.mark.parametrize(

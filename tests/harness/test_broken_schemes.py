@@ -46,9 +46,9 @@ def test_nothing_faulty_leaves_a_sample(results):
     assert set(results.table("samples.csv.gz").scheme) == set(WELL)
 
 
-def test_secrets_are_compared_while_timing(results):
+def test_round_trips_catch_what_the_kat_does_not(results):
     assert results.entry("toy-wrong-later")["kat"] == "matched"
-    assert " time " in (results.folder / results.entry("toy-wrong-later")["log"]).read_text()
+    assert results.entry("toy-wrong-later")["detail"].startswith("round trip ")
 
 
 def test_the_rest_finishes_and_the_exit_status_is_1(results):

@@ -42,10 +42,11 @@ class Prepared(Local):
         found = super().read(*(f"{self.root}{pattern}" for pattern in patterns))
         return {path.removeprefix(str(self.root)): text for path, text in found.items()}
 
-    def run(self, command, timeout):
-        outcome = super().run(command, timeout)
+    def run(self, command, *limits):
+        outcome = super().run(command, *limits)
         if command[1] == "loop":
-            answer, options = json.loads(outcome.stdout), dict(w.split("=", 1) for w in command[2:])
+            answer = json.loads(outcome.stdout.splitlines()[0])
+            options = dict(word.split("=", 1) for word in command[2:])
             work = answer["calls"] * COST[options["operation"]]
             self.spend(START_UP + IDLE_WATTS * answer["ns"] // 1000 + work)
         return outcome

@@ -29,10 +29,10 @@ def results(folder):
 
 
 def wait_until(holds):
-    for _ in range(12_000):
+    for _ in range(600_000):
         if holds():
             return
-        time.sleep(0.05)
+        time.sleep(0.001)
     pytest.fail("it never happened")
 
 
@@ -131,12 +131,14 @@ def test_a_silent_connection_is_lost_and_stays_lost(target, monkeypatch):
             target.shell.ask(script)
 
 
-@pytest.mark.parametrize("way", ["pi", "phone"])
+@pytest.mark.parametrize("way", ["pi", "phone", "local"])
 def test_endings_are_told_apart(way, request):
-    address = getattr(request.getfixturevalue(way), "address", "adb://")
+    address = way if way == "local" else getattr(request.getfixturevalue(way), "address", "adb://")
     with closing(connect(address)) as far:
         assert far.run(["sh", "-c", "kill -SEGV $$"], 60).status == -signal.SIGSEGV
         assert far.run(["sh", "-c", "while :; do :; done"], 1).status == -signal.SIGALRM
+        assert far.run(["sh", "-c", "kill -STOP $$"], 1).status == -signal.SIGALRM
+        assert far.run(["printf", "%2000s", ""], 60, 1000).status == -signal.SIGXFSZ
         failed = far.run(["sh", "-c", "echo out; printf %30000s end >&2; exit 71"], 60)
     assert (failed.status, failed.stdout, failed.stderr) == (71, "out\n", "end".rjust(LOG_BYTES))
 

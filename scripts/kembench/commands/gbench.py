@@ -29,8 +29,9 @@ def command(
     from kembench.field import Request, open_field
 
     selection = Selection(kem or [], impl or [], suite or [], category or [], add or [])
-    request = Request(selection, cc or [], cflags or [], timeout=timeout)
-    with alone_on_this_machine(), open_field(request) as field:
+    request = Request(selection, cc or [], cflags or [], timeout=timeout, counter=counter)
+    gbench.library_flags()  # A missing library is named before any waiting.
+    with open_field(request, alone_on_this_machine()) as field:
         program = gbench.front_end()
         field.build()
         field.verify()

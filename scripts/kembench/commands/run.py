@@ -52,7 +52,9 @@ def command(
     recalibrate: Annotated[
         bool, _timing(None, "Forget how this core behaves when quiet.", "--recalibrate")
     ] = False,
-    baseline: Annotated[str | None, _report("SCHEME", "Give ratios to this scheme.")] = None,
+    baseline: Annotated[
+        str | None, _report("SCHEME[/IMPL]", "Give ratios to this scheme or implementation.")
+    ] = None,
     max_stack: Annotated[str | None, _report("SIZE", "Show what fits, such as 16KiB.")] = None,
     max_ram: Annotated[str | None, _report("SIZE", "The same for stack and heap.")] = None,
     max_rom: Annotated[str | None, _report("SIZE", "The same for code and data.")] = None,
@@ -64,15 +66,16 @@ def command(
     from kembench.field import Request
     from kembench.measure import registry
     from kembench.report.limits import Limits
+    from kembench.report.selection import check_baseline
     from kembench.timing.effort import STATISTICS, Effort
 
     if budget is not None and math.isnan(budget):
         raise UsageError("--budget is not a number. Give it in seconds, such as 60.")
     limits = Limits.parse(max_stack, max_ram, max_rom)
     selection = Selection(kem or [], impl or [], suite or [], category or [], add or [])
-    schemes = [each.scheme for each in selection.resolve()]  # Before any waiting or building.
+    pairs = [(each.scheme, each.name) for each in selection.resolve()]
     if baseline:
-        baseline = match_names([baseline], schemes, "selected scheme")[0]
+        check_baseline(baseline, pairs)
     effort = Effort(
         counter=counter or None,
         statistic=match_names([statistic or "iqm"], list(STATISTICS), "statistic")[0],

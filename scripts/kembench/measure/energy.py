@@ -37,7 +37,7 @@ def _take_all(session: Session, meter: meters.Meter, taken: Taken) -> None:
     with progress.bar("Metering energy") as bar:
         for done, (contender, operation) in enumerate(order, 1):
             if contender.ok:
-                with contender.attempt():
+                with contender.attempt(meters.NoMeter):
                     trial = trials.take(meter, contender, operation, seconds)
                     taken[contender, operation].append(trial)
             bar.update(done, total, str(contender))
@@ -52,9 +52,10 @@ def _conclude(session: Session, meter: meters.Meter, taken: Taken) -> None:
     trials.check_credible(meter, [trial for each in enough.values() for trial in each])
     doubtful = 0
     for (contender, operation), each in enough.items():
-        figure = trials.figure(operation, each)
-        contender.figures.append(figure or Figure(operation, "energy", None, "uJ", "unsupported"))
-        doubtful += figure is None or figure.status != "ok"
+        with contender.attempt():
+            missing = Figure(operation, "energy", None, "uJ", "unsupported")
+            contender.figures.append(trials.figure(operation, each) or missing)
+            doubtful += contender.figures[-1].status != "ok"
     if doubtful:
         session.field.note(
             f"{doubtful} of {len(enough)} energies are noisy, or lost in the idle draw. Stop other "

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from kembench import progress
 from kembench.console import say
-from kembench.contender import Contender, Failure
+from kembench.contender import Contender
+from kembench.errors import KembenchError, as_failure
 from kembench.measure.session import Session
 from kembench.profiling.findings import Findings
 from kembench.results.model import Figure
@@ -17,7 +18,10 @@ def attempt(session: Session, contender: Contender, name: str) -> Iterator[None]
     """A failure here costs this measurement alone: the binary is verified, and its times stand."""
     try:
         yield
-    except Failure as failure:
+    except KembenchError:
+        raise
+    except Exception as error:
+        failure = as_failure(error)
         log = f"logs/{stem(contender.entry)}.{name}.log"
         contender.files[log] = f"{failure.status}: {failure.detail}\n\n{failure.log}"
         contender.entry.notes.append(f"No {name}: {failure.status}: {failure.detail} ({log}).")

@@ -2,7 +2,8 @@
 
 Each is a module here with two functions of a Session. `measure` adds figures to the contenders
 that are still running. `finish` always follows, even after Ctrl-C, and adds a row with a status
-for each figure that is missing."""
+for each figure that is missing. It may be called before `measure` too, to save the run so far:
+those rows are taken back, so it must change nothing else."""
 
 import importlib
 from types import ModuleType

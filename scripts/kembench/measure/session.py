@@ -17,5 +17,6 @@ class Session:
     run: Run
     effort: Effort
     samples: list[pd.DataFrame] = default(default_factory=list)
+    pending: list[str] = default(default_factory=list)  # The measurements not yet finished.
     # The status of each measurement that failed on a contender that is otherwise well.
     troubles: dict[tuple[Contender, str], str] = default(default_factory=dict)

@@ -1,16 +1,15 @@
 """Writing a results folder."""
 
-import itertools
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from kembench.build.plan import file_name
 from kembench.contender import Contender
-from kembench.errors import UsageError
+from kembench.errors import explain
 from kembench.files import replacing, write_text
 from kembench.results import model
 
@@ -20,34 +19,6 @@ _TABLES = {
     "audit.csv": model.AUDIT_COLUMNS,
     "memory.csv.gz": model.TIMELINE_COLUMNS,
 }
-
-
-def check_free(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UsageError(f"{folder} already holds something, and is left alone. Name a new --out.")
-
-
-@contextmanager
-def claimed(chosen: Path | None) -> Iterator[Path]:
-    """Make the folder, in a way that only one run can. If nothing is saved, it goes again."""
-    stem = Path("results") / datetime.now().strftime("%Y-%m-%d-%H%M%S")
-    numbered = (Path(f"{stem}-{n}" if n > 1 else stem) for n in itertools.count(1))
-    folder = chosen or next(each for each in numbered if not each.exists())
-    check_free(folder)
-    claim, existed = folder / ".running", folder.exists()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        claim.touch(exist_ok=False)
-    except OSError as error:
-        raise UsageError(
-            f"Cannot write to {folder}: {error.strerror}. Name another --out."
-        ) from None
-    try:
-        yield folder
-    finally:
-        claim.unlink(missing_ok=True)
-        if not existed and not any(folder.iterdir()):
-            folder.rmdir()
 
 
 def stem(entry: model.Entry) -> str:
@@ -62,7 +33,7 @@ def _key(contender: Contender) -> list[str]:
 def _write_table(path: Path, table: pd.DataFrame) -> None:
     compression = {"method": "gzip", "compresslevel": 3} if path.suffix == ".gz" else None
     with replacing(path) as scratch:
-        table.to_csv(scratch, index=False, compression=compression)
+        table.to_csv(scratch, index=False, compression=compression, errors="replace")
 
 
 def _number(value: float | None) -> str:
@@ -73,22 +44,7 @@ def _number(value: float | None) -> str:
     return f"{value:.{decimals}f}".rstrip("0").rstrip(".") if decimals else f"{value:.0f}"
 
 
-def save(
-    folder: Path, run: model.Run, contenders: list[Contender], samples: list[pd.DataFrame]
-) -> None:
-    for contender in contenders:
-        if contender.log:
-            contender.entry.log = f"logs/{stem(contender.entry)}.log"
-            write_text(folder / contender.entry.log, contender.log)
-        for name, text in contender.files.items():
-            write_text(folder / name, text)
-    if samples:
-        _write_table(folder / "samples.csv.gz", pd.concat(samples))
-    for name, columns in _TABLES.items():
-        rows = [[*_key(each), *row] for each in contenders for row in each.tables.get(name, [])]
-        if rows:
-            _write_table(folder / name, pd.DataFrame(rows, columns=columns))
-
+def _summary(contenders: list[Contender]) -> pd.DataFrame:
     rows = [
         [
             *_key(each),
@@ -101,5 +57,66 @@ def save(
         for each in contenders
         for f in each.figures
     ]
-    _write_table(folder / "summary.csv", pd.DataFrame(rows, columns=model.SUMMARY_COLUMNS))
-    write_text(folder / "run.json", run.model_dump_json(indent=2) + "\n")
+    return pd.DataFrame(rows, columns=model.SUMMARY_COLUMNS)
+
+
+def _description(run: model.Run) -> str:
+    """Pydantic's own JSON refuses an argument that the locale could not decode."""
+    return json.dumps(run.model_dump(), indent=2, ensure_ascii=False) + "\n"
+
+
+# A file's name, a value that changes when its content does, and what writes it to a path.
+_File = tuple[str, object, Callable[[Path], None]]
+
+
+def _text_file(name: str, text: str) -> _File:
+    return name, text, partial(write_text, text=text)
+
+
+def _table_file(name: str, version: object, make: Callable[[], pd.DataFrame]) -> _File:
+    return name, version, lambda path: _write_table(path, make())
+
+
+def _files(
+    run: model.Run, contenders: list[Contender], samples: list[pd.DataFrame]
+) -> Iterator[_File]:
+    """The small and essential ones come first. The larger tables only ever gain rows."""
+    for each in contenders:
+        if each.log:
+            each.entry.log = f"logs/{stem(each.entry)}.log"
+    yield _table_file("summary.csv", object(), partial(_summary, contenders))
+    yield "run.json", object(), lambda path: write_text(path, _description(run))
+    texts = {each.entry.log: each.log for each in contenders if each.log}
+    texts |= {name: text for each in contenders for name, text in each.files.items()}
+    yield from (_text_file(name, text) for name, text in texts.items() if name.startswith("logs/"))
+    for name, columns in _TABLES.items():
+        if rows := [[*_key(e), *row] for e in contenders for row in e.tables.get(name, [])]:
+            yield _table_file(name, len(rows), partial(pd.DataFrame, rows, columns=columns))
+    if samples:
+        yield _table_file("samples.csv.gz", len(samples), partial(pd.concat, samples))
+    yield from (_text_file(n, text) for n, text in texts.items() if not n.startswith("logs/"))
+
+
+class Writer:
+    """Saves one run again and again, writing only the files that have changed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._written: dict[str, object] = {}
+
+    def save(
+        self, run: model.Run, contenders: list[Contender], samples: list[pd.DataFrame]
+    ) -> list[str]:
+        """Returns a message for each file that could not be written. The others still are."""
+        problems = []
+        for name, version, write in _files(run, contenders, samples):
+            if self._written.get(name) == version:
+                continue
+            try:
+                write(self.folder / name)
+                self._written[name] = version
+            except Exception as error:
+                named = isinstance(error, OSError) and error.filename == str(self.folder / name)
+                place = "" if named else f"{self.folder / name}: "
+                problems.append(f"Could not write {place}{explain(error)}")
+        return problems

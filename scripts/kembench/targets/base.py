@@ -10,6 +10,7 @@ from kembench.errors import KembenchError
 from kembench.results.model import Machine
 
 LOG_BYTES = 20_000  # Only the end of standard error is kept: a scheme may chatter without limit.
+OUTPUT_BYTES = 64 << 20  # More standard output than this is no answer of the runner's.
 
 
 def architecture_named(machine: str) -> str:
@@ -48,9 +49,10 @@ class Target(ABC):
         """Copy a binary to where no build can change it, and return its path there."""
 
     @abstractmethod
-    def run(self, command: list[str], timeout: float) -> Outcome:
+    def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> Outcome:
         """Run an installed binary in a scratch folder. One that outlasts `timeout` ends as if by
-        SIGALRM, the signal of the runner's own watchdog."""
+        SIGALRM, the signal of the runner's own watchdog. One that prints more than `most` bytes
+        ends as if by SIGXFSZ."""
 
     @abstractmethod
     def read(self, *patterns: str) -> dict[str, str]:

@@ -5,42 +5,20 @@ import os
 import platform
 import resource
 import shutil
-import signal
-import subprocess
 import tempfile
 from pathlib import Path
 
 from kembench import paths, tools
 from kembench.results.model import Machine
 from kembench.targets import conditions, linux, macos
-from kembench.targets.base import LOG_BYTES, Outcome, Target, own_architecture
+from kembench.targets.base import OUTPUT_BYTES, Outcome, Target, own_architecture
+from kembench.targets.process import run_process as run_process
 
 # Architecture, qemu's CPU and features: a Raspberry Pi 4, without SHA-3 instructions, and a Pi 2.
 EMULATED = {
     "aarch64-linux": ("aarch64", "cortex-a72", ["asimd"]),
     "arm-linux": ("arm", "cortex-a7", ["neon"]),
 }
-
-
-def run_process(command: list[str], timeout: float, folder: Path) -> Outcome:
-    with tempfile.TemporaryFile(dir=folder) as log:
-        try:
-            done = subprocess.run(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd=folder,
-                timeout=timeout,
-                check=False,
-            )
-            status, output = done.returncode, done.stdout
-        except subprocess.TimeoutExpired:
-            status, output = -signal.SIGALRM, b""
-        if status == -signal.SIGINT:
-            raise KeyboardInterrupt
-        log.seek(max(0, log.seek(0, os.SEEK_END) - LOG_BYTES))
-        return Outcome(status, output.decode(errors="replace"), log.read().decode(errors="replace"))
 
 
 class Local(Target):
@@ -52,6 +30,7 @@ class Local(Target):
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         paths.build_dir().mkdir(parents=True, exist_ok=True)
         self.folder = Path(tempfile.mkdtemp(prefix="run-", dir=paths.build_dir()))
+        (self.folder / "scratch").mkdir()
 
     def _describe(self) -> Machine:
         if platform.system() == "Darwin":
@@ -61,8 +40,8 @@ class Local(Target):
     def install(self, binary: Path) -> str:
         return str(shutil.copy(binary, tempfile.mkdtemp(dir=self.folder)))
 
-    def run(self, command: list[str], timeout: float) -> Outcome:
-        return run_process(command, timeout, self.folder)
+    def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> Outcome:
+        return run_process(command, timeout, self.folder / "scratch", most)
 
     def read(self, *patterns: str) -> dict[str, str]:
         texts = {}
@@ -104,8 +83,8 @@ class Emulated(Local):
             target=self._name,
         )
 
-    def run(self, command: list[str], timeout: float) -> Outcome:
-        return super().run([*self.emulator, *command], timeout)
+    def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> Outcome:
+        return super().run([*self.emulator, *command], timeout, most)
 
     def conditions(self) -> dict[str, str]:
         return {}

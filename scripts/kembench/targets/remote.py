@@ -11,14 +11,14 @@ from pathlib import Path
 from kembench.errors import KembenchError
 from kembench.results.model import Machine
 from kembench.targets import conditions, linux
-from kembench.targets.base import LOG_BYTES, Outcome, Target, architecture_named
+from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, Outcome, Target, architecture_named
 from kembench.targets.shell import Shell
 
 _ARCHITECTURES = ("x86_64", "aarch64", "arm")
 _UTILITIES = "chmod head tail timeout"
 _SIGNALLED = range(129, 193)  # A shell's status for a death by signal is 128 more than its number.
 # The status goes through a file: toybox's timeout can answer 127 for a command that ends quickly.
-_RECORDED = '"$@" 2>log & echo $! >pid; wait $!; echo $? >status'
+_RECORDED = '"$@" >out 2>log & echo $! >pid; wait $!; echo $? >status'
 
 
 def _glob_word(pattern: str) -> str:
@@ -83,15 +83,22 @@ class Remote(Target):
             )
         return path
 
-    def run(self, command: list[str], timeout: float) -> Outcome:
+    def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> Outcome:
+        """The output waits in files, which go before the reply is written if they may have filled
+        the disk. Where `timeout` makes a process group, the binary's children end with it."""
         limit = ["timeout", "-s", "KILL", str(math.ceil(timeout))]
         status, reply = self.shell.ask(
-            f": >status; {shlex.join([*limit, 'sh', '-c', _RECORDED, 'sh', *command])}\n"
+            f": >status; {shlex.join([*limit, 'sh', '-c', _RECORDED, 'sh', *command])} &\n"
+            "wait $!; kill -9 -$!\n"
             f'read status <status || {{ kill -9 "$(cat pid)"; status={128 + signal.SIGALRM}; }}\n'
-            f"echo {self._divider}; if [ -s log ]; then tail -c {LOG_BYTES} log; fi; exit $status",
+            f"said=$(if [ -s log ]; then tail -c {LOG_BYTES} log; fi; echo .); rm -f log\n"
+            f'if [ "$status" -lt 128 ]; then head -c {most + 1} out; fi; rm -f out\n'
+            f'echo {self._divider}; printf %s "${{said%.}}"; exit $status',
             timeout,
         )
         stdout, _, stderr = reply.partition(f"{self._divider}\n")
+        if len(stdout) > most:
+            return Outcome(-signal.SIGXFSZ, "", stderr)
         return Outcome(128 - status if status in _SIGNALLED else status, stdout, stderr)
 
     def read(self, *patterns: str) -> dict[str, str]:

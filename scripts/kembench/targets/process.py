@@ -1,0 +1,67 @@
+"""Running a program that may do anything: hang, stop, flood its output or leave children behind."""
+
+import contextlib
+import os
+import selectors
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from kembench import cancellation
+from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, Outcome
+
+
+def _kill_group(process: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def _watch(process: subprocess.Popen[bytes], deadline: float, most: int) -> Outcome:
+    """Read until the process ends. Its pipes may be closed sooner, or held open for longer."""
+    assert process.stdout and process.stderr
+    output, log, status = bytearray(), bytearray(), None
+    with selectors.DefaultSelector() as selector:
+        selector.register(process.stdout, selectors.EVENT_READ, output)
+        selector.register(process.stderr, selectors.EVENT_READ, log)
+        if (cancelled := cancellation.descriptor.get()) is not None:
+            selector.register(cancelled, selectors.EVENT_READ)
+        pause = 1.0  # Long while the program works, since waking up would disturb its timing.
+        while len(output) <= most and (left := deadline - time.monotonic()) > 0:
+            if status is None and (status := process.poll()) is not None:
+                _kill_group(process)
+            ready = selector.select(min(pause, left) if status is None else 0)
+            if status is not None and not ready:
+                break
+            for key, _ in ready:
+                if key.fd == cancelled:
+                    raise KeyboardInterrupt
+                if more := os.read(key.fd, 1 << 16):
+                    key.data.extend(more)
+                else:
+                    selector.unregister(key.fd)
+                    pause = 0.001
+            del log[:-LOG_BYTES]
+    if len(output) > most:
+        status, output = -signal.SIGXFSZ, bytearray()
+    status = -signal.SIGALRM if status is None else status
+    return Outcome(status, output.decode(errors="replace"), log.decode(errors="replace"))
+
+
+def run_process(
+    command: list[str], timeout: float, folder: Path, most: int = OUTPUT_BYTES
+) -> Outcome:
+    """It gets a session of its own, so that it cannot reach the terminal, the signals that it sends
+    to its process group stay there, and its children end with it."""
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        cwd=folder,
+        start_new_session=True,
+    ) as process:
+        try:
+            return _watch(process, time.monotonic() + timeout, most)
+        finally:
+            _kill_group(process)
