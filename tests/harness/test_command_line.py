@@ -206,10 +206,10 @@ def test_a_folder_is_refused_while_a_run_holds_it_and_free_once_that_is_killed(t
 
 def test_a_file_that_cannot_be_written_is_named_and_costs_no_other(tmp_path):
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (800_000, 800_000))
 
     assert kembench("kat", "toy", env=catalogue(tmp_path, {"toy": []})).returncode == 0
-    with start(tmp_path, "--measure", "time", "--iterations", "30000", prepare=limit_files) as run:
+    with start(tmp_path, "--measure", "time", "--iterations", "50000", prepare=limit_files) as run:
         said = run.stderr.read()
     assert run.returncode == 1
     assert f"{tmp_path}/out/samples.csv.gz: File too large" in said and "ulimit -f" in said
