@@ -10,6 +10,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from kembench import benchmark, cli
@@ -18,7 +20,7 @@ from kembench.cli import COMMANDS
 from kembench.errors import UsageError
 from kembench.field import Request
 from kembench.files import locked
-from kembench.measure import size
+from kembench.measure import memory, size
 from kembench.results import claim, write
 from kembench.timing.effort import Effort
 from support import BIN, ROOT, kembench
@@ -120,11 +122,10 @@ def test_paths_and_flags_stay_text(tmp_path):
     assert not list(tmp_path.rglob("pwned"))
 
 
-def start(tmp_path, *arguments, env=None, output=None, prepare=lambda: None):
+def start(tmp_path, *arguments, env=None, output=None):
     def as_from_a_terminal():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
-        prepare()
 
     return subprocess.Popen(
         [BIN / "kembench", "run", "--kem", "toy", "--out", tmp_path / "out", *arguments],
@@ -204,18 +205,6 @@ def test_a_folder_is_refused_while_a_run_holds_it_and_free_once_that_is_killed(t
     assert run_toys(tmp_path, {"toy": []}, "--measure", "size").done.returncode == 0
 
 
-def test_a_file_that_cannot_be_written_is_named_and_costs_no_other(tmp_path):
-    def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (800_000, 800_000))
-
-    assert kembench("kat", "toy", env=catalogue(tmp_path, {"toy": []})).returncode == 0
-    with start(tmp_path, "--measure", "time", "--iterations", "50000", prepare=limit_files) as run:
-        said = run.stderr.read()
-    assert run.returncode == 1
-    assert f"{tmp_path}/out/samples.csv.gz: File too large" in said and "ulimit -f" in said
-    assert Results(tmp_path / "out").value("toy", "encaps", "time") > 0
-
-
 @pytest.fixture
 def run_in_a_thread(tmp_path, monkeypatch):
     for name, value in catalogue(tmp_path, {"toy": []}).items():
@@ -241,6 +230,28 @@ def test_saving_again_writes_no_large_file_again_and_repeats_no_row(run_in_a_thr
     assert counts == [3, 1, 1]
     assert "interrupted" not in set(results.summary.status)
     assert not results.summary.duplicated(["operation", "metric"]).any()
+
+
+def test_a_file_that_cannot_be_written_is_named_and_costs_no_other(
+    run_in_a_thread, monkeypatch, capsys
+):
+    def enlarge_the_samples_and_limit_files(session):
+        measure(session)
+        session.samples.append(pd.DataFrame({"value": np.random.default_rng(1).random(50_000)}))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, limits[1]))
+
+    limits, measure = resource.getrlimit(resource.RLIMIT_FSIZE), memory.measure
+    monkeypatch.setattr(memory, "measure", enlarge_the_samples_and_limit_files)
+    try:
+        status, results = run_in_a_thread("memory")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    said = capsys.readouterr().err
+    assert f"{results.folder}/samples.csv.gz: File too large" in said and "ulimit -f" in said
+    assert status == 1 and results.value("toy", "encaps", "stack") > 0
+    assert not list(results.folder.glob("*samples*"))
+    if results.entry("toy")["memory_method"] == "massif":  # Its files come after the samples.
+        assert list(results.folder.glob("massif/*"))
 
 
 def test_an_unexpected_error_in_one_measurement_leaves_the_others(run_in_a_thread, monkeypatch):
