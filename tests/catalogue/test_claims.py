@@ -1,4 +1,4 @@
-"""What our META.yml files say, against what the packages say."""
+"""The claims and KAT hashes in the catalogue, against sources that it does not read them from."""
 
 import json
 import re
@@ -17,30 +17,33 @@ def first(scheme):
 
 
 @pytest.mark.parametrize("each", PQCLEAN, ids=lambda each: each.scheme)
-def test_claims_and_implementations_are_pqcleans(each):
+def test_claims_and_implementations_agree_with_pqclean(each):
     recipe = each.recipe()
     upstream = yaml.safe_load((recipe.api.parents[1] / "META.yml").read_bytes())
     assert each.info.category == upstream["claimed-nist-level"]
     assert each.info.security in upstream["claimed-security"]
-    assert recipe.kats[1] == upstream["nistkat-sha256"]
     assert (recipe.generator == "shake") == (upstream.get("nistkat-rng") == "hqc")
     ours = {other.name for other in load() if other.scheme == each.scheme}
     assert {listed["name"] for listed in upstream["implementations"]} <= ours
 
 
-@pytest.mark.parametrize(
-    ("scheme", "key", "count"),
-    [(f"bike-l{level}", "single", 1) for level in (1, 3, 5)]
-    + [(f"ml-kem-{size}", "all", 100) for size in (512, 768, 1024)],
-)
-def test_hashes_are_liboqss(scheme, key, count):
-    recorded = packages.locate("oqs-sys") / "liboqs/tests/KATs/kem/kats.json"
-    assert (
-        first(scheme).recipe().kats[count] == json.loads(recorded.read_text())[scheme.upper()][key]
-    )
+def test_kat_hashes_agree_with_liboqs():
+    """liboqs publishes its own hashes of the first record and of 100, for the schemes it has."""
+
+    def plain(name):
+        return name.lower().removeprefix("classic").replace("-", "")
+
+    file = packages.locate("oqs-sys") / "liboqs/tests/KATs/kem/kats.json"
+    liboqs = {plain(name): hashes for name, hashes in json.loads(file.read_text()).items()}
+    schemes = {plain(each.scheme): each.scheme for each in load()}
+    assert liboqs.keys() <= schemes.keys()
+    for name, hashes in liboqs.items():
+        kats = first(schemes[name]).recipe().kats
+        assert kats[1] == hashes["single"], name
+        assert kats.get(100, hashes["all"]) == hashes["all"], name
 
 
-def test_bikes_claims_are_liboqss():
+def test_bikes_claims_agree_with_liboqs():
     text = (packages.locate("oqs-sys") / "liboqs/src/kem/bike/kem_bike.c").read_text()
     claims = re.findall(r"alg_bike_(l\d);.*?nist_level = (\d);\s*kem->ind_cca = (\w+)", text, re.S)
     assert len(claims) == 3
