@@ -1,7 +1,9 @@
-/* All that a back end (clean/, avx2/ or aarch64/) supplies. Its backend_types.h defines
+/* The interface of a back end (clean/, avx2/ or aarch64/): polynomial multiplication, bit packing
+ * and four-way SHAKE. The symbols n, q, p, k, t, m, eta and L are those of params.h. Each back
+ * end's backend_types.h defines
  *
- *   ntt_secret   a small polynomial, transformed and ready to multiply by
- *   ntt_sum      a sum of products in the transformed domain; all-zero bytes are the empty sum
+ *   ntt_secret   a secret polynomial in the NTT domain, ready to multiply by
+ *   ntt_sum      a sum of products in the NTT domain; all-zero bytes are the empty sum
  *   xof4         four SHAKE streams that advance together
  *
  * Every function takes constant time and accepts byte pointers of any alignment. */
@@ -18,28 +20,45 @@
 #define ntt_prepare KINDI_NAME(ntt_prepare)
 #define ntt_multiply_add KINDI_NAME(ntt_multiply_add)
 #define ntt_finish KINDI_NAME(ntt_finish)
-#define pack KINDI_NAME(pack)
-#define unpack KINDI_NAME(unpack)
 #define unpack_centred KINDI_NAME(unpack_centred)
 #define xof4_absorb KINDI_NAME(xof4_absorb)
 #define xof4_squeeze KINDI_NAME(xof4_squeeze)
 
-/* Transforms s, whose coefficients are in [-p, p]. */
+/* Computes the NTT of s, whose coefficients are in [-p, p]. */
 void ntt_prepare(ntt_secret *out, const poly *s);
 
 /* sum += a * s in Z[x]/(x^n + 1), where the coefficients of a are in [-q/2, q/2].
  * A sum holds at most L products. */
 void ntt_multiply_add(ntt_sum *sum, const poly *a, const ntt_secret *s);
 
-/* out = the exact sum mod 2^16. Leaves `sum` holding secret rubbish. */
+/* out = the exact integer sum, mod 2^16. Overwrites `sum` with secret values: wipe it afterwards.
+ */
 void ntt_finish(poly *out, ntt_sum *sum);
 
-/* Writes the low `bits` bits of each coefficient: KINDI_PACKED(bits) bytes and no more.
- * `bits` is m, eta, k - t or k. */
-void pack(uint8_t *out, const poly *a, unsigned bits);
+/* The widths, in bits for each coefficient, that pack and unpack support. */
+#define CAN_PACK(bits)                                                                             \
+    ((bits) == KINDI_M || (bits) == KINDI_ETA || (bits) == KINDI_K - KINDI_T || (bits) == KINDI_K)
+#define CAN_UNPACK(bits) (((bits) >= 1 && (bits) <= KINDI_ETA) || (bits) == KINDI_K - KINDI_T)
 
-/* Reads KINDI_PACKED(bits) bytes as coefficients in [0, 2^bits). `bits` is 1 to eta, or k - t. */
-void unpack(poly *out, const uint8_t *in, unsigned bits);
+/* pack(a, bits) of docs/kindi.md. Writes the low `bits` bits of each coefficient, which take
+ * exactly KINDI_PACKED(bits) bytes. */
+void KINDI_NAME(pack)(uint8_t *out, const poly *a, unsigned bits);
+
+/* unpack(in, bits) of docs/kindi.md. Reads KINDI_PACKED(bits) bytes as coefficients in
+ * [0, 2^bits). */
+void KINDI_NAME(unpack)(poly *out, const uint8_t *in, unsigned bits);
+
+/* Call those two through these macros, which make an unsupported width a compile error. */
+#define pack(out, a, bits)                                                                         \
+    do {                                                                                           \
+        _Static_assert(CAN_PACK(bits), "unsupported width: see pack_widths.h");                    \
+        KINDI_NAME(pack)(out, a, bits);                                                            \
+    } while (0)
+#define unpack(out, in, bits)                                                                      \
+    do {                                                                                           \
+        _Static_assert(CAN_UNPACK(bits), "unsupported width: see pack_widths.h");                  \
+        KINDI_NAME(unpack)(out, in, bits);                                                         \
+    } while (0)
 
 /* Reads k-bit coefficients and reduces them mod q to [-q/2, q/2). */
 void unpack_centred(poly *out, const uint8_t *in);

@@ -27,7 +27,8 @@ void block_encrypt(uint8_t *ct, const uint8_t *block, const uint8_t *pk, const u
     wipe(&mask, sizeof mask);
 }
 
-/* Not inlined, so that the mask is not on the stack while s1 is being recovered. */
+/* Steps 3 to 5 of DecryptBlock(sk, ct). Not inlined, so that the mask is not on the stack while
+ * s1 is being recovered. */
 KINDI_NOINLINE uint32_t block_unmask(uint8_t *block, const uint8_t *ct, const uint8_t *pk,
                                      const uint8_t *s1) {
     block_mask mask;

@@ -1,4 +1,5 @@
-/* Encryption of one block of KINDI_BLOCK_BYTES, carried in the error terms. */
+/* Encryption of one block of KINDI_BLOCK_BYTES, which travels in the ciphertext's error terms.
+ * The KEM and the public-key encryption are both built on it. */
 #ifndef KINDI_BLOCK_H
 #define KINDI_BLOCK_H
 
@@ -9,11 +10,12 @@
 #define block_encrypt KINDI_NAME(block_encrypt)
 #define block_decrypt KINDI_NAME(block_decrypt)
 
-/* EncryptBlock */
+/* ct = EncryptBlock(pk, block, s1) of docs/kindi.md. */
 void block_encrypt(uint8_t *ct, const uint8_t *block, const uint8_t *pk, const uint8_t *s1);
 
-/* DecryptBlock. Returns in_range as a mask: all ones exactly when block_encrypt on the outputs
- * would give ct again. */
+/* (block, s1) = DecryptBlock(sk, ct) of docs/kindi.md. Returns all ones if the errors are in
+ * range, which is exactly when block_encrypt on the outputs would give ct again, and 0 otherwise.
+ */
 uint32_t block_decrypt(uint8_t *block, uint8_t *s1, const uint8_t *ct, const uint8_t *sk);
 
 #endif

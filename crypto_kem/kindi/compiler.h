@@ -7,25 +7,30 @@
 _Static_assert((-3 >> 1) == -2 && (INT64_C(-3) >> 1) == -2, "signed shifts must be arithmetic");
 _Static_assert((int16_t)UINT16_MAX == -1, "conversions to signed types must wrap");
 
-#if defined(__GNUC__)
-/* For helpers whose arguments are constants or whose arrays must stay in registers. */
+/* For helpers whose arguments are constants or whose arrays must stay in registers. Without
+ * optimisation each inlined copy would get stack slots of its own, so inlining is not forced. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define KINDI_INLINE static inline __attribute__((always_inline))
-#define KINDI_NOINLINE static __attribute__((noinline))
 #else
 #define KINDI_INLINE static inline
+#endif
+
+#if defined(__GNUC__)
+#define KINDI_NOINLINE static __attribute__((noinline))
+#else
 #define KINDI_NOINLINE static
 #endif
 
-/* For loops of at most 16 turns whose count is a constant, if only after inlining. */
+/* Fully unrolls a loop of at most 16 iterations, whose count is a constant after inlining. */
 #if defined(__clang__)
-#define KINDI_UNROLL /* Clang unrolls them unasked, unless it is saving space. */
+#define KINDI_UNROLL /* Clang does so by itself, unless it optimises for size. */
 #elif defined(__GNUC__)
 #define KINDI_UNROLL _Pragma("GCC unroll 16")
 #else
 #define KINDI_UNROLL
 #endif
 
-/* For longer loops with short bodies. */
+/* Unrolls a longer loop with a short body four times. */
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__OPTIMIZE_SIZE__)
 #define KINDI_UNROLL_4 _Pragma("GCC unroll 4")
 #else

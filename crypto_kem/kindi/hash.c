@@ -6,10 +6,11 @@
 #include "shake.h"
 #include "verify.h"
 
-#define CONFIRMATION_DOMAIN 4 /* The Sampler takes 0 to 3. */
+#define CONFIRMATION_DOMAIN 4 /* The sampler's streams use the suffixes 0 to 3. */
 #define DIGESTS_BYTES (4 * (size_t)KINDI_HASH_BYTES)
 
-/* out = the first S bytes of XOF(in). The common one-call form would not wipe its state. */
+/* out = H(in) of docs/kindi.md: the first S bytes of XOF(in). PQClean's one-call SHAKE is not used,
+ * because it does not wipe its state. */
 static void hash_secret(uint8_t *out, const uint8_t *in, size_t len) {
     struct {
         xof_context context;

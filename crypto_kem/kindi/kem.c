@@ -1,4 +1,5 @@
-/* The IND-CCA key encapsulation, with implicit rejection. */
+/* The IND-CCA KEM with implicit rejection: KeyGen(coins), Encaps(pk, s1) and Decaps(sk, ct) of
+ * docs/kindi.md. */
 #include <string.h>
 
 #include "api.h"
@@ -57,7 +58,7 @@ int KINDI_NAME(crypto_kem_dec)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk
         uint8_t s1[KINDI_SEED_BYTES], seed[KINDI_SEED_BYTES];
     } secret;
 
-    /* Errors in range and the whole block right: together the same as encrypting again. */
+    /* Checking the errors' range and comparing the whole block is equivalent to re-encryption. */
     uint32_t valid = block_decrypt(secret.block, secret.s1, ct, sk);
     hash_confirmation(secret.expected, secret.s1);
     valid &= verify_equal(secret.block, secret.expected, KINDI_BLOCK_BYTES);

@@ -1,22 +1,27 @@
 #include "mask.h"
 
+#include "debug.h"
 #include "sampler.h"
 #include "verify.h"
 
-#define HIGH_BITS (KINDI_ETA - KINDI_M) /* of s[0], above those that carry s1 */
+#define HIGH_BITS (KINDI_ETA - KINDI_M) /* bits of a coefficient of s[0] above those from s1 */
 
-/* s[0] = unpack(s1, m) + 2^m * poly(eta - m) - [p], in [-p, p). */
+/* s[0] = unpack(s1, m) + 2^m * draw(eta - m) - [p], in [-p, p). */
 static void unpack_first_secret(poly *s, poly *scratch, const uint8_t *s1, const uint8_t *high) {
-    if (HIGH_BITS == 0) {
-        sampler_unpack_secret(s, s1);
-    } else {
-        unpack(s, high, HIGH_BITS);
-        unpack(scratch, s1, KINDI_M);
-        poly_shift_add(s, KINDI_M, scratch, -KINDI_P);
-    }
+#if HIGH_BITS == 0
+    (void)scratch;
+    (void)high;
+    sampler_unpack_secret(s, s1);
+#else
+    unpack(s, high, HIGH_BITS);
+    unpack(scratch, s1, KINDI_M);
+    poly_shift_add(s, KINDI_M, scratch, -KINDI_P);
+#endif
+    ASSERT_COEFFICIENTS(s, -KINDI_P, KINDI_P - 1);
 }
 
-/* P[i] = 2^t * b[i] + w[i], with g added to the constant coefficient of P[0]; centred. */
+/* P[i] = 2^t * b[i] + w[i], where b is the vector in pk, with g added to the constant coefficient
+ * of P[0]. The coefficients are reduced to [-q/2, q/2). */
 static void unpack_key_poly(poly *out, poly *scratch, const uint8_t *pk, const uint8_t *w,
                             size_t i) {
     unpack(out, pk + i * KINDI_KEY_POLY_BYTES, KINDI_K - KINDI_T);
@@ -28,15 +33,15 @@ static void unpack_key_poly(poly *out, poly *scratch, const uint8_t *pk, const u
     poly_centre(out);
 }
 
-/* The matrix arrives row by row and row i meets only s[i], so one secret and one entry are held
- * at a time while all L + 1 sums grow. */
+/* A is sampled row by row, and row i is multiplied only by s[i]. So only one secret and one entry
+ * of A are held at a time, while all L + 1 sums accumulate. */
 void mask_derive(block_mask *mask, const uint8_t *pk, const uint8_t *s1) {
     struct {
         ntt_secret s;
         uint8_t w[KINDI_L * KINDI_PACKED(KINDI_T)];
         uint8_t packed[KINDI_L][KINDI_SMALL_BYTES];
     } secret;
-    xof4 sampler; /* Restarting it from mu overwrites all that came from s1. */
+    xof4 sampler; /* Needs no wipe: restarting it from mu overwrites all that came from s1. */
     poly *a = &mask->work[0], *scratch = &mask->work[1];
 
     sampler_start(&sampler, s1, KINDI_SEED_BYTES);
@@ -59,7 +64,7 @@ void mask_derive(block_mask *mask, const uint8_t *pk, const uint8_t *s1) {
 
         unpack_key_poly(a, scratch, pk, secret.w, i);
         ntt_multiply_add(&mask->y[KINDI_L], a, &secret.s);
-        /* The matrix comes last, so that no trace of w stays in the transform's own buffer. */
+        /* The public A comes last, to overwrite the secret w in ntt_multiply_add's buffer. */
         for (size_t j = 0; j < KINDI_L; j++) {
             sampler_matrix_entry(&sampler, a);
             ntt_multiply_add(&mask->y[j], a, &secret.s);

@@ -1,13 +1,23 @@
 /* Defines pack, unpack and unpack_centred, with one copy of the loop for each width in use.
- * A back end's pack.c includes this after its own inline pack_width and unpack_width. */
+ * A back end's pack.c includes this after its own inline pack_width and unpack_width.
+ *
+ * To support another width, add a branch here and list the width in backend.h. */
 #ifndef KINDI_PACK_WIDTHS_H
 #define KINDI_PACK_WIDTHS_H
 
 #include <stdbool.h>
 
 #include "backend.h"
+#include "debug.h"
 
-void pack(uint8_t *out, const poly *a, unsigned bits) {
+/* The back ends handle two ranges of widths: 1 to 3 bits, and 11 to 14 bits. */
+_Static_assert(1 <= KINDI_M && KINDI_M <= KINDI_ETA && KINDI_ETA <= 3,
+               "unsupported width: m and eta must satisfy 1 <= m <= eta <= 3");
+_Static_assert(11 <= KINDI_K - KINDI_T && KINDI_K <= 14,
+               "unsupported width: k - t and k must be 11 to 14");
+
+void KINDI_NAME(pack)(uint8_t *out, const poly *a, unsigned bits) {
+    ASSERT(CAN_PACK(bits));
     if (bits == KINDI_K) {
         pack_width(out, a, KINDI_K);
     } else if (bits == KINDI_K - KINDI_T) {
@@ -21,7 +31,8 @@ void pack(uint8_t *out, const poly *a, unsigned bits) {
     }
 }
 
-void unpack(poly *out, const uint8_t *in, unsigned bits) {
+void KINDI_NAME(unpack)(poly *out, const uint8_t *in, unsigned bits) {
+    ASSERT(CAN_UNPACK(bits));
     if (bits == KINDI_K - KINDI_T) {
         unpack_width(out, in, KINDI_K - KINDI_T, false);
     } else if (KINDI_ETA == 3 && bits == 3) {
@@ -31,10 +42,12 @@ void unpack(poly *out, const uint8_t *in, unsigned bits) {
     } else {
         unpack_width(out, in, 1, false);
     }
+    ASSERT_COEFFICIENTS(out, 0, (1 << bits) - 1);
 }
 
 void unpack_centred(poly *out, const uint8_t *in) {
     unpack_width(out, in, KINDI_K, true);
+    ASSERT_COEFFICIENTS(out, -KINDI_Q / 2, KINDI_Q / 2 - 1);
 }
 
 #endif

@@ -12,14 +12,14 @@
 
 #if KINDI_SET == 256342
 #define KINDI_ALGNAME "KINDI-256-3-4-2"
-#define KINDI_N 256         /* coefficients in a polynomial */
-#define KINDI_L 3           /* rank of the module */
-#define KINDI_ETA 3         /* bits in a coefficient of a secret or an error */
-#define KINDI_T 2           /* bits dropped from a coefficient of the public key */
-#define KINDI_K 14          /* bits in the modulus */
-#define KINDI_M 1           /* bits of s1 in a coefficient */
-#define KINDI_SHAKE 128     /* the XOF */
-#define KINDI_HASH_BYTES 32 /* S: mu, d and the shared secret */
+#define KINDI_N 256         /* n: coefficients in a polynomial */
+#define KINDI_L 3           /* L: rank of the module */
+#define KINDI_ETA 3         /* eta: bits in a coefficient of a secret or an error */
+#define KINDI_T 2           /* t: bits dropped from a coefficient of the public key */
+#define KINDI_K 14          /* k: bits in the modulus */
+#define KINDI_M 1           /* m: bits of the seed s1 that a coefficient carries */
+#define KINDI_SHAKE 128     /* the XOF is SHAKE128 or SHAKE256 */
+#define KINDI_HASH_BYTES 32 /* S: bytes in a hash, the matrix seed mu and the shared secret */
 #elif KINDI_SET == 512222
 #define KINDI_ALGNAME "KINDI-512-2-2-2"
 #define KINDI_N 512
@@ -64,17 +64,18 @@
 #error "KINDI_SET must be 256342, 512222, 512241, 256522 or 512321"
 #endif
 
-#define KINDI_Q (1 << KINDI_K)
-#define KINDI_P (1 << (KINDI_ETA - 1))
-#define KINDI_G (1 << (KINDI_K - KINDI_M))
+#define KINDI_Q (1 << KINDI_K)             /* q: the modulus */
+#define KINDI_P (1 << (KINDI_ETA - 1))     /* p: secrets and errors lie in [-p, p) */
+#define KINDI_G (1 << (KINDI_K - KINDI_M)) /* g: the factor by which s1 is scaled */
 
-/* No coefficient of a sum of L products (centred mod q) x (secret) is larger than this. */
+/* The largest magnitude of a coefficient in a sum of L products, each of a polynomial with
+ * coefficients in [-q/2, q/2] and one with coefficients in [-p, p]. */
 #define KINDI_SUM_BOUND (1LL * KINDI_L * KINDI_N * (KINDI_Q / 2) * KINDI_P)
 
 /* Bytes in a polynomial packed with `bits` bits for each coefficient. */
 #define KINDI_PACKED(bits) (KINDI_N / 8UL * (bits))
 
-#define KINDI_SEED_BYTES KINDI_PACKED(KINDI_M) /* C: s1, gamma and z */
+#define KINDI_SEED_BYTES KINDI_PACKED(KINDI_M) /* C: bytes in the seeds s1, gamma and z */
 #define KINDI_SMALL_BYTES KINDI_PACKED(KINDI_ETA)
 #define KINDI_POLY_BYTES KINDI_PACKED(KINDI_K)
 #define KINDI_KEY_POLY_BYTES KINDI_PACKED(KINDI_K - KINDI_T)

@@ -1,4 +1,5 @@
-/* The IND-CPA public-key encryption. A block is the message, END_MARKER, then zeros. */
+/* IND-CPA public-key encryption: Encrypt(pk, message, s1) and Decrypt(sk, ct) of docs/kindi.md.
+ * The block that is encrypted is the message, END_MARKER, then zeros. */
 #include <string.h>
 
 #include "api.h"
@@ -36,9 +37,9 @@ int KINDI_NAME(crypto_pke_encrypt)(uint8_t *ct, const uint8_t *m, size_t mlen, c
     return status;
 }
 
-/* Copies what precedes the end marker to m and zeroes the rest, or all of m unless `valid`.
- * Returns `valid` and the marker's presence, as a mask. The length is secret, so every byte is
- * visited, from the last to the first. */
+/* Copies the bytes before the end marker to m, and zeroes the rest of m. `valid` is all ones or 0.
+ * Returns all ones if `valid` is and the marker is present; otherwise returns 0, with m all zero.
+ * The length is secret, so every byte is visited, from the last to the first. */
 static uint32_t strip_padding(uint8_t *m, size_t *mlen, const uint8_t *block, uint32_t valid) {
     uint32_t in_padding = valid; /* nothing but zeros so far */
     uint32_t in_message = 0;     /* the marker has been passed */

@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "debug.h"
+
 void poly_add(poly *restrict a, const poly *restrict b, int constant) {
     for (size_t j = 0; j < KINDI_N; j++) {
         a->c[j] = (int16_t)(a->c[j] + b->c[j] + constant);
@@ -22,6 +24,7 @@ void poly_shift_add(poly *restrict a, unsigned shift, const poly *restrict b, in
 }
 
 void poly_shift_right(poly *a, unsigned shift) {
+    ASSERT(shift < 16);
     shift &= 15; /* Tells the compiler that 16-bit lanes will do. */
     for (size_t j = 0; j < KINDI_N; j++) {
         a->c[j] = (int16_t)((uint16_t)a->c[j] >> shift);
@@ -32,6 +35,7 @@ void poly_centre(poly *a) {
     for (size_t j = 0; j < KINDI_N; j++) {
         a->c[j] = (int16_t)(((a->c[j] + KINDI_Q / 2) & (KINDI_Q - 1)) - KINDI_Q / 2);
     }
+    ASSERT_COEFFICIENTS(a, -KINDI_Q / 2, KINDI_Q / 2 - 1);
 }
 
 void poly_subtract_from(poly *restrict a, const poly *restrict b, int constant) {

@@ -1,4 +1,5 @@
-/* Polynomials, and the steps that treat each coefficient alone. Compilers vectorise these. */
+/* Polynomials, and the operations that work coefficient by coefficient. Compilers vectorise these,
+ * so all back ends share them. [c] is the polynomial whose coefficients all equal c. */
 #ifndef KINDI_POLY_H
 #define KINDI_POLY_H
 
@@ -38,10 +39,11 @@ void poly_centre(poly *a);
 /* a = b - a + [constant] */
 void poly_subtract_from(poly *restrict a, const poly *restrict b, int constant);
 
-/* Subtracts the mean of the decryption noise, L * 2^t * (2j + 2 - n) / 4, from coefficient j. */
+/* Subtracts the drift of docs/kindi.md, which is the mean of the decryption noise: coefficient j
+ * loses L * 2^t * (2j + 2 - n) / 4. */
 void poly_remove_drift(poly *a);
 
-/* Zero if every coefficient mod q is below 2p, otherwise some value in (0, q). */
+/* Returns 0 if every coefficient mod q is below 2p, and otherwise some value in (0, q). */
 uint32_t poly_excess(const poly *a);
 
 #endif

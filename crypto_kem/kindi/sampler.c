@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "debug.h"
 #include "verify.h"
 
 _Static_assert(KINDI_HASH_BYTES <= KINDI_SEED_BYTES, "mu must fit where a secret seed does");
 
 void sampler_start(xof4 *sampler, const uint8_t *seed, size_t len) {
+    ASSERT(len <= KINDI_SEED_BYTES);
     uint8_t inputs[4 * (KINDI_SEED_BYTES + 1)];
     for (size_t i = 0; i < 4; i++) {
         uint8_t *input = inputs + i * (len + 1);
@@ -32,4 +34,5 @@ void sampler_matrix_entry(xof4 *sampler, poly *out) {
 void sampler_unpack_secret(poly *out, const uint8_t *packed) {
     unpack(out, packed, KINDI_ETA);
     poly_add_constant(out, -KINDI_P);
+    ASSERT_COEFFICIENTS(out, -KINDI_P, KINDI_P - 1);
 }

@@ -1,4 +1,5 @@
-/* Sampler(seed): four streams XOF(seed || i), each of which fills a quarter of every polynomial. */
+/* Sampler(seed) of docs/kindi.md: four streams XOF(seed || i), each of which fills a quarter of
+ * every polynomial. */
 #ifndef KINDI_SAMPLER_H
 #define KINDI_SAMPLER_H
 
@@ -9,16 +10,16 @@
 #define sampler_matrix_entry KINDI_NAME(sampler_matrix_entry)
 #define sampler_unpack_secret KINDI_NAME(sampler_unpack_secret)
 
-/* len is KINDI_SEED_BYTES or KINDI_HASH_BYTES. */
+/* Starts Sampler(seed). len is KINDI_SEED_BYTES or KINDI_HASH_BYTES. */
 void sampler_start(xof4 *sampler, const uint8_t *seed, size_t len);
 
-/* Draws poly(bits) `count` times, leaving the polynomials packed one after another. */
+/* Performs draw(bits) `count` times, leaving the polynomials packed one after another. */
 void sampler_read(xof4 *sampler, uint8_t *out, size_t count, unsigned bits);
 
-/* The next entry of Matrix(mu), centred. */
+/* The next entry of Matrix(mu), with coefficients in [-q/2, q/2). */
 void sampler_matrix_entry(xof4 *sampler, poly *out);
 
-/* poly(eta) - [p], from bytes that sampler_read gave: coefficients in [-p, p). */
+/* out = draw(eta) - [p], from bytes that sampler_read gave. Coefficients are in [-p, p). */
 void sampler_unpack_secret(poly *out, const uint8_t *packed);
 
 #endif

@@ -1,4 +1,4 @@
-/* The set's XOF, by its names in the common code. */
+/* Maps the parameter set's XOF to PQClean's SHAKE128 or SHAKE256 functions. */
 #ifndef KINDI_SHAKE_H
 #define KINDI_SHAKE_H
 

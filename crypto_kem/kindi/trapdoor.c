@@ -13,7 +13,7 @@ void trapdoor_public_key(uint8_t *pk, const uint8_t *gamma, const uint8_t *mu) {
         poly b, small;
         uint8_t packed[2 * KINDI_L][KINDI_SMALL_BYTES]; /* r, then r' */
     } secret;
-    xof4 sampler; /* Restarting it from mu overwrites all that came from gamma. */
+    xof4 sampler; /* Needs no wipe: restarting it from mu overwrites all that came from gamma. */
 
     sampler_start(&sampler, gamma, KINDI_SEED_BYTES);
     sampler_read(&sampler, (uint8_t *)secret.packed, 2 * (size_t)KINDI_L, KINDI_ETA);

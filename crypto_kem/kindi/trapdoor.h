@@ -1,4 +1,5 @@
-/* The two steps that use Secrets(gamma): making the public key, and opening a ciphertext. */
+/* The two computations that use the trapdoor r, from Secrets(gamma) of docs/kindi.md: making the
+ * public key, and recovering the seed s1 from a ciphertext. */
 #ifndef KINDI_TRAPDOOR_H
 #define KINDI_TRAPDOOR_H
 
@@ -9,10 +10,10 @@
 #define trapdoor_public_key KINDI_NAME(trapdoor_public_key)
 #define trapdoor_recover KINDI_NAME(trapdoor_recover)
 
-/* pk = pack((A r + r') >> t) || mu */
+/* The public key of KeyGen(coins): pk = pack((A r + r') >> t, k - t) || mu. */
 void trapdoor_public_key(uint8_t *pk, const uint8_t *gamma, const uint8_t *mu);
 
-/* The first half of DecryptBlock: s1 from the top m bits of c[L] - <c, r> - drift, rounded. */
+/* Steps 1 and 2 of DecryptBlock(sk, ct): s1 is c[L] - <c, r> - drift, rounded to its top m bits. */
 void trapdoor_recover(uint8_t *s1, const uint8_t *ct, const uint8_t *gamma);
 
 #endif

@@ -3,15 +3,20 @@
 #include <string.h>
 
 uint32_t verify_equal(const uint8_t *a, const uint8_t *b, size_t len) {
-    uint8_t difference = 0;
+    uint8_t difference = 0, parity = 0;
     for (size_t i = 0; i < len; i++) {
         difference |= a[i] ^ b[i];
+        parity ^= a[i] ^ b[i];
     }
+    /* Once `difference` is 0xFF it cannot change, so a compiler could leave the loop early. It
+     * cannot if it must also compute the parity, which depends on every byte. */
+    (void)value_barrier(parity);
     return verify_zero(difference);
 }
 
 void verify_select(uint8_t *out, const uint8_t *yes, const uint8_t *no, size_t len, uint32_t mask) {
-    mask = verify_opaque(mask);
+    ASSERT(mask == 0 || mask == UINT32_MAX);
+    mask = value_barrier(mask);
     for (size_t i = 0; i < len; i++) {
         out[i] = (uint8_t)(no[i] ^ (mask & (yes[i] ^ no[i])));
     }

@@ -6,9 +6,11 @@
 #include <string.h>
 
 #include "backend.h"
+#include "debug.h"
 #include "shake.h"
 
 void xof4_squeeze(xof4 *xof, uint8_t *out, size_t len) {
+    ASSERT(len % 8 == 0);
     for (size_t done = 0; done < len;) {
         if (xof->used == XOF_RATE) {
             xof4_refill(xof);

@@ -1,6 +1,7 @@
-"""Builds driver.c with each implementation, and talks to it."""
+"""Builds driver.c with each implementation, with KINDI's assertions on, and calls it."""
 
 import platform
+import shutil
 import subprocess
 from dataclasses import dataclass
 from functools import cache
@@ -50,7 +51,7 @@ BUILDS["big-endian"] = Build(
 
 
 def add_common(graph, compiler, names):
-    """The common code, which is not under test: built plainly, since that is quick."""
+    """Compile PQClean's Keccak. It is not under test, so it is built without the sanitizers."""
     folder = packages.locate(packages.COMMON) / "cfiles"
     plain = [word for word in compiler if not word.startswith("-fsanitize")]
     return [
@@ -60,21 +61,44 @@ def add_common(graph, compiler, names):
 
 
 def add_scheme(graph, compiler, kindi, implementation, *more):
-    """One set as a single translation unit, which also compiles faster."""
+    """Compile one set with its assertions on, as a single translation unit for speed."""
     folder = SOURCE / implementation
     sources = [*more, *sorted(SOURCE.glob("*.c")), *sorted(folder.glob("*.c"))]
     unit = graph.folder / f"{implementation}-{kindi.code}.c"
     write_if_changed(unit, "".join(f'#include "{source}"\n' for source in sources))
     flags = [f"-I{folder}", f"-I{SOURCE}", f"-DKINDI_SET={kindi.code}"]
-    flags.append(f"-DKINDI_NAMESPACE={implementation}_")
+    flags += [f"-DKINDI_NAMESPACE={implementation}_", "-DKINDI_DEBUG"]
     return graph.compile(unit.with_suffix(".o"), unit, [*compiler, *STRICT, *flags])
+
+
+def emulator_of(build):
+    return [need(build.emulator[0]), *build.emulator[1:]] if build.emulator else []
+
+
+def edited_sources(folder, name, old, new):
+    """A copy of KINDI's sources with `old` replaced by `new` in one file."""
+    copy = shutil.copytree(SOURCE, folder / "kindi")
+    text = (copy / name).read_text()
+    assert old in text, f"{name} has changed: update the test"
+    (copy / name).write_text(text.replace(old, new))
+    return copy
+
+
+def compile_file(file, kindi, name, *options, source=SOURCE):
+    """Run the compiler of BUILDS[name] on one file, unoptimised and without the sanitizers."""
+    build = BUILDS[name]
+    flags = [flag for flag in build.flags if flag not in SANITIZED]
+    flags += [f"-I{source / build.implementation}", f"-I{source}", *common_includes()]
+    flags += [f"-DKINDI_SET={kindi.code}", "-DKINDI_NAMESPACE=kindi_"]
+    command = [need(build.compiler), *STRICT, *flags, file, *options]
+    return subprocess.run(command, capture_output=True, text=True)
 
 
 @cache
 def drivers(name):
     """For each set, the command that starts its driver."""
     build = BUILDS[name]
-    emulator = [need(build.emulator[0]), *build.emulator[1:]] if build.emulator else []
+    emulator = emulator_of(build)
     compiler = [need(build.compiler), *build.flags, *common_includes()]
     graph = Graph(paths.build_dir() / "tests-kindi" / name)
     programs = {kindi: graph.folder / kindi.name for kindi in SETS}
@@ -92,7 +116,7 @@ class Driver:
         self.process = process
 
     def attempt(self, operation, *arguments):
-        """The status, then the results."""
+        """Run an operation. Returns its status, then its results."""
         words = [operation, *(argument.hex() or "-" for argument in arguments)]
         print(*words, file=self.process.stdin, flush=True)
         answer = self.process.stdout.readline()

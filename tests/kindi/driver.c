@@ -90,9 +90,9 @@ static int run_backend(const char *operation, const buffer *in) {
         four_streams(in[0], in[1]);
     } else if (strcmp(operation, "pack") == 0) {
         read_poly(&a, in[0].data);
-        pack(allocate(KINDI_PACKED(in[1].data[0])), &a, in[1].data[0]);
+        KINDI_NAME(pack)(allocate(KINDI_PACKED(in[1].data[0])), &a, in[1].data[0]);
     } else if (strcmp(operation, "unpack") == 0) {
-        unpack(&a, in[0].data, in[1].data[0]);
+        KINDI_NAME(unpack)(&a, in[0].data, in[1].data[0]);
         write_poly(&a);
     } else if (strcmp(operation, "unpack_centred") == 0) {
         unpack_centred(&a, in[0].data);

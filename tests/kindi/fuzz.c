@@ -1,8 +1,8 @@
 /* A libFuzzer target: clean and one vector implementation (-DOTHER=avx2_) must agree on any
  * ciphertext and secret key, in decapsulation and in decryption.
  *
- * Random bytes are always rejected, so an input is instead a recipe: which honest ciphertext to
- * start from, then bytes to XOR into it or into the key. */
+ * Random bytes are always rejected, so an input instead chooses an honest ciphertext to start
+ * from, and gives bytes to XOR into it or into the key. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < 4) {
         return 0;
     }
-    const int kem = data[0] & 1, spare_key = data[0] & 2, wholesale = data[0] & 4;
+    const int kem = data[0] & 1, keep_key = data[0] & 2, overwrite = data[0] & 4;
     const size_t length = size % (CRYPTO_MESSAGEBYTES + 1);
     memcpy(coins, data + 1, 3);
     KINDI_NAME(crypto_kem_keypair_derand)(pk, sk, coins);
@@ -42,14 +42,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
 
     memcpy(ct, honest, sizeof ct);
-    if (wholesale) {
+    if (overwrite) {
         memcpy(ct, data + 4, size - 4 < sizeof ct ? size - 4 : sizeof ct);
     }
-    for (size_t i = 4; !wholesale && i + 3 <= size; i += 3) {
+    for (size_t i = 4; !overwrite && i + 3 <= size; i += 3) {
         const size_t at = (data[i] | (size_t)data[i + 1] << 8) % (sizeof ct + sizeof sk);
         if (at < sizeof ct) {
             ct[at] ^= data[i + 2];
-        } else if (!spare_key) {
+        } else if (!keep_key) {
             sk[at - sizeof ct] ^= data[i + 2];
         }
     }
@@ -64,9 +64,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     require(mlen == other_mlen && mlen <= sizeof m && memcmp(m, other_m, sizeof m) == 0);
 
     const int untouched = memcmp(ct, honest, sizeof ct) == 0;
-    if (spare_key && kem) {
+    if (keep_key && kem) {
         require(untouched == (memcmp(ss, sent, sizeof ss) == 0));
-    } else if (spare_key && untouched) {
+    } else if (keep_key && untouched) {
         require(status == 0 && mlen == length && memcmp(m, data, length) == 0);
     }
     return 0;

@@ -1,4 +1,4 @@
-"""The stored vectors, and NIST's generator for making its records again."""
+"""The stored test vectors, and NIST's DRBG, which gives the inputs of the KAT records."""
 
 import json
 from functools import cache

@@ -1,8 +1,9 @@
-/* Looks inside the static libkindi. Compile with -DINTERNAL=<implementation>.
+/* Measures the stack of the static libkindi. Compile with -DINTERNAL=<implementation>.
  *
- * For every set and operation, prints the stack that the implementation uses, the stack that the
- * public function uses, and how many bytes each leaves that differ from one key to another.
- * Then makes the system's generator fail, and prints what the library answers. */
+ * For every set and operation, it prints one line for the implementation's own function
+ * ("internal") and one for the function of kindi.h ("public"). Each gives the depth of stack used,
+ * the depth that was left zeroed, and how many bytes were left that differ from one key to another.
+ * Then it makes the system's random generator fail, and prints what the library returns. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static uint8_t pk[4096], sk[4096], ct[4096], ss[64], message[1024], stack[2][DEP
 static size_t mlen;
 static uint8_t entropy;
 
-/* Replaces the C library's. Zero makes it fail. */
+/* Replaces the C library's function. It fails while `entropy` is zero. */
 int getentropy(void *buffer, size_t length) {
     for (size_t i = 0; i < length; i++) {
         ((uint8_t *)buffer)[i] = (uint8_t)(entropy * (i + 1));
@@ -42,7 +43,7 @@ static inline __attribute__((always_inline)) int call(const kindi_functions *f, 
     }
 }
 
-/* Paints the stack below this frame, calls, and keeps a copy of what is there afterwards. */
+/* Fills the stack below this frame with PAINT, runs the operation, and copies that stack. */
 NOINLINE static void trace(uint8_t *copy, const kindi_functions *f, int operation) {
     volatile uint8_t *bottom = (uint8_t *)__builtin_frame_address(0) - DEPTH;
     const size_t own_frame = 128;
@@ -55,7 +56,20 @@ NOINLINE static void trace(uint8_t *copy, const kindi_functions *f, int operatio
     }
 }
 
-static void measure(const kindi_functions *f, int operation) {
+/* The depth at which the longest run of zeros in a copy of the stack ends. */
+static size_t zeroed_depth(const uint8_t *copy) {
+    size_t run = 0, longest = 0, depth = 0;
+    for (size_t i = DEPTH; i-- > 0;) {
+        run = copy[i] == 0 ? run + 1 : 0;
+        if (run > longest) {
+            longest = run;
+            depth = DEPTH - i;
+        }
+    }
+    return depth;
+}
+
+static void measure(const char *kind, const char *set, const kindi_functions *f, int operation) {
     for (entropy = 1; entropy <= 2; entropy++) {
         for (int earlier = 0; earlier < operation; earlier++) {
             call(f, earlier);
@@ -72,15 +86,13 @@ static void measure(const kindi_functions *f, int operation) {
     for (size_t i = 0; i < DEPTH; i++) {
         differing += stack[0][i] != stack[1][i];
     }
-    printf(" %zu %zu", DEPTH - untouched, differing);
+    printf("%s %s %zu %zu %zu\n", kind, set, DEPTH - untouched, zeroed_depth(stack[0]), differing);
 }
 
 static void probe(const char *set, const kindi_functions *internal, kindi_functions public) {
     for (int operation = 0; operation < 5; operation++) {
-        printf("stack %s %d", set, operation);
-        measure(internal, operation);
-        measure(&public, operation);
-        printf("\n");
+        measure("internal", set, internal, operation);
+        measure("public", set, &public, operation);
     }
     entropy = 0;
     printf("failing %s %d %d %d", set, call(&public, 0), call(&public, 1), call(&public, 3));

@@ -1,4 +1,4 @@
-"""What backend.h promises, against plain Python."""
+"""Each function of backend.h, against schoolbook multiplication, NumPy's packing and hashlib."""
 
 import itertools
 import random
@@ -32,7 +32,8 @@ def test_the_largest_sums(driver, kindi):
         s = np.broadcast_to(np.where(np.arange(kindi.n) <= j, small, -small), shape)
         reached.add(inner_product(a, s)[j])
         check_product(driver, a, s)
-    assert reached == {-kindi.sum_bound, kindi.sum_bound}
+    bound = kindi.rank * kindi.n * (kindi.q // 2) * kindi.p
+    assert reached == {-bound, bound}
 
 
 def test_extreme_coefficients(driver, kindi):

@@ -15,7 +15,7 @@ def flip_bit(data, generator):
     return (int.from_bytes(data, "little") ^ 1 << position).to_bytes(len(data), "little")
 
 
-def nudge(ct, kindi, generator):
+def perturb(ct, kindi, generator):
     """Change one coefficient by so little that s1 still decodes."""
     c = unpack(ct, kindi.k)
     c[generator.randrange(len(c))] += generator.choice([-1, 1, 2 * kindi.p, -2 * kindi.p])
@@ -24,7 +24,7 @@ def nudge(ct, kindi, generator):
 
 @cache
 def cases(kindi):
-    """Calls with the model's answers, and (ct, sk) with what the model makes of them."""
+    """Calls with the model's results, and pairs (ct, sk) with its decapsulation and decryption."""
     model, generator = Model(kindi), random.Random(kindi.name)
     calls, pairs = [], []
     for _ in range(3):
@@ -37,7 +37,7 @@ def cases(kindi):
             calls.append((("encrypt", message, key, s1), model.encrypt(message, key, s1)))
         for ct in (model.encaps(pk, s1)[0], model.encrypt(message, pk, s1)):
             pairs += [(ct, sk), (flip_bit(ct, generator), sk), (ct, flip_bit(sk, generator))]
-            pairs += [(nudge(ct, kindi, generator), sk) for _ in range(3)]
+            pairs += [(perturb(ct, kindi, generator), sk) for _ in range(3)]
         pairs.append((generator.randbytes(len(ct)), generator.randbytes(len(sk))))
     pairs += [(pack(unpack(ct, kindi.k) * 0 + c, kindi.k), sk) for c in (-1, kindi.q // 2)]
     return calls, [(ct, sk, model.open(ct, sk)) for ct, sk in pairs]
@@ -48,7 +48,7 @@ def test_making_keys_and_ciphertexts(driver, kindi):
         assert driver(*call) == expected, call[0]
 
 
-def test_opening_honest_and_mangled_ciphertexts(driver, kindi):
+def test_decrypting_honest_and_corrupted_ciphertexts(driver, kindi):
     opened = cases(kindi)[1]
     assert {message is None for _, _, (_, message) in opened} == {True, False}
     for ct, sk, expected in opened:

@@ -1,4 +1,4 @@
-"""The failure probability, against independent figures and a direct convolution."""
+"""The failure probability, against independent values and a direct convolution."""
 
 import json
 import math
@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pytest
 
-from kembench.kindi.failure import Law, drift, log_tail, noise_terms
+from kembench.kindi.failure import Distribution, drift, log_tail, noise_terms
 from kembench.kindi.parameters import SETS
 from kindi.model import Model, inner_product, unpack
 from support import ROOT, kembench
@@ -24,7 +24,7 @@ EXPECTED = {
 
 def table_rows(text):
     rows = re.findall(r"(kindi-[\d-]+)\W+?(-\d+)\W+?(-[\d.]+)\W+?(-[\d.]+)", text.replace("−", "-"))
-    return {name: tuple(map(float, figures)) for name, *figures in rows}
+    return {name: tuple(map(float, values)) for name, *values in rows}
 
 
 def test_the_command_prints_the_table():
@@ -45,11 +45,11 @@ def test_the_manual_has_the_same_table():
 
 def test_a_tail_equals_the_direct_convolution():
     kindi, j = SETS[3], 200
-    terms = [(law, copies[j : j + 1]) for law, copies in noise_terms(kindi)]
+    terms = [(term, copies[j : j + 1]) for term, copies in noise_terms(kindi)]
     weights, lowest = np.ones(1), 0
-    for law, (copies,) in terms:
-        dense = np.bincount(law.values - law.values.min(), law.weights)
-        lowest += copies * law.values.min()
+    for term, (copies,) in terms:
+        dense = np.bincount(term.values - term.values.min(), term.weights)
+        lowest += copies * term.values.min()
         for _ in range(copies):
             weights = np.convolve(weights, dense)
     threshold = drift(kindi)[j] + 2048
@@ -59,7 +59,7 @@ def test_a_tail_equals_the_direct_convolution():
 
 def test_noise_that_the_transform_cannot_resolve_is_refused():
     with pytest.raises(ArithmeticError):
-        log_tail([(Law.uniform(-1, 2), np.array([20]))], np.array([10]))
+        log_tail([(Distribution.uniform(-1, 2), np.array([20]))], np.array([10]))
 
 
 def test_real_noise_has_the_mean_and_spread_that_are_assumed(kindi):
@@ -71,8 +71,8 @@ def test_real_noise_has_the_mean_and_spread_that_are_assumed(kindi):
         v = c[-1] - inner_product(c[:-1], model.secrets(coins[: model.seed_bytes])[0])
         samples.append((v + model.g // 2) % model.g - model.g // 2)
     variance = sum(
-        copies[0] * (law.weights @ law.values**2 - (law.weights @ law.values) ** 2)
-        for law, copies in noise_terms(kindi)
+        copies[0] * (term.weights @ term.values**2 - (term.weights @ term.values) ** 2)
+        for term, copies in noise_terms(kindi)
     )
     assert np.mean((samples - drift(kindi)) ** 2) == pytest.approx(variance, rel=0.2)
     assert np.mean(np.square(samples)) > 1.5 * variance

@@ -21,7 +21,7 @@ SECONDS = os.environ.get("KINDI_FUZZ_SECONDS")
 def test_fuzzing_finds_nothing(chosen, tmp_path):
     build = BUILDS.get("avx2", BUILDS["aarch64"])
     compiler = [need("clang"), *build.flags, "-fsanitize=fuzzer", *common_includes()]
-    compiler.append("-fno-sanitize-coverage=trace-cmp")  # It slows the arithmetic, to no purpose.
+    compiler.append("-fno-sanitize-coverage=trace-cmp")  # Tracing comparisons only slows it.
     graph = Graph(paths.build_dir() / "tests-kindi" / "fuzz")
     program = graph.folder / chosen.name
     with locked(graph.folder / "lock", "Waiting for another test's build"):

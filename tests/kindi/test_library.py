@@ -7,6 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -21,7 +22,33 @@ LIB = SOURCE / "lib"
 OPERATIONS = "keypair keypair_derand enc enc_derand dec encrypt encrypt_derand decrypt"
 X86 = platform.machine() == "x86_64"
 APPLE = sys.platform == "darwin"
-NATIVE = ["clean", "avx2"] if X86 else ["aarch64_sha3" if APPLE else "aarch64"]
+
+# Each implementation in a library, and the emulated processor on which the library chooses it.
+ARM_PROCESSORS = {
+    "aarch64": ("qemu-aarch64", "-cpu", "cortex-a72"),
+    "aarch64_sha3": ("qemu-aarch64", "-cpu", "max"),
+}
+if X86:
+    PROCESSORS = {"clean": ("qemu-x86_64", "-cpu", "Nehalem"), "avx2": ()}
+else:
+    PROCESSORS = {"aarch64_sha3" if APPLE else "aarch64": ()}
+
+# Beside the default build, the stack is checked in the unoptimised ones, which use the most.
+# KINDI_ALL_BUILDS=1 checks every compiler at every level, which takes several minutes.
+STACK_BUILDS = [("gcc", "-O0"), ("clang", "-O0")]
+if os.environ.get("KINDI_ALL_BUILDS"):
+    STACK_BUILDS = [
+        (compiler, f"-O{level}")
+        for level in "0g123sz"
+        for compiler in (
+            "gcc",
+            "clang",
+            "aarch64-linux-gnu-gcc",
+            "clang --target=aarch64-linux-gnu",
+        )
+    ]
+
+Stack = namedtuple("Stack", "set used zeroed secret_bytes")
 
 
 def output(*command, **options):
@@ -151,25 +178,73 @@ def test_the_implementation_follows_the_processor(prefix, tmp_path):
         assert output(example).startswith("hello from aarch64")
 
 
-def check_probe(report, implementation):
-    lines = [line.split() for line in report.splitlines()]
-    stacks = [line[1:] for line in lines if line[0] == "stack"]
-    assert len(stacks) == 5 * len(SETS)
-    for name, _, *figures in stacks:
-        stack, _, public_stack, public_residue = map(int, figures)
-        limit = 12 if (name, implementation) == ("256_3_4_2", "clean") else 24
-        assert 4096 < stack <= limit * 1024
-        assert stack < public_stack <= 24 * 1024
-        assert public_residue == 0
-    assert any(int(line[3]) > 0 for line in stacks), "the probe sees what the wiping removes"
-    assert [line[2:] for line in lines if line[0] == "failing"] == [["-2", "-2", "-2", "1"]] * 5
+def probe(prefix, folder, processors, compiler="cc", *flags):
+    """Run library_probe.c on each implementation. Yields its name and the words of each line."""
+    for name, emulator in processors.items():
+        options = [*flags, f"-DINTERNAL={name}", "-Wl,-bind_at_load" if APPLE else "-Wl,-z,now"]
+        program = link_statically(
+            prefix, HERE / "library_probe.c", folder / name, compiler, *options
+        )
+        command = [need(emulator[0]), *emulator[1:], program] if emulator else [program]
+        yield name, [line.split() for line in output(*command).splitlines()]
 
 
-@pytest.mark.parametrize("implementation", NATIVE)
-def test_stack_wiping_and_a_failed_generator(prefix, tmp_path, implementation):
-    flags = [f"-DINTERNAL={implementation}", "-Wl,-bind_at_load" if APPLE else "-Wl,-z,now"]
-    probe = link_statically(prefix, HERE / "library_probe.c", tmp_path / "probe", "cc", *flags)
-    check_probe(output(probe), implementation)
+def stacks(lines, kind):
+    found = [Stack(line[1], *map(int, line[2:])) for line in lines if line[0] == kind]
+    assert len(found) == 5 * len(SETS)
+    return found
+
+
+def check_wipe(lines, limit_kib):
+    """Every public function stays within the limit, and zeroes all the stack that it used."""
+    internal, public = stacks(lines, "internal"), stacks(lines, "public")
+    assert all(each.used > 4096 for each in internal)
+    assert any(each.secret_bytes for each in internal), "the probe sees nothing to wipe"
+    for inner, outer in zip(internal, public, strict=True):
+        # The public function's own frame, of less than 128 bytes, lies above the inner one's.
+        assert inner.used + 128 <= outer.zeroed, "the wipe is too short"
+        assert outer.secret_bytes == 0
+        assert outer.used < limit_kib * 1024
+
+
+def test_the_stack_of_the_default_build(prefix, tmp_path):
+    for name, lines in probe(prefix, tmp_path, PROCESSORS):
+        check_wipe(lines, 24)
+        if name == "clean":
+            smallest = [each for each in stacks(lines, "internal") if each.set == "256_3_4_2"]
+            assert max(each.used for each in smallest) <= 12 * 1024
+
+
+@pytest.mark.parametrize(("compiler", "level"), STACK_BUILDS)
+def test_the_wipe_covers_the_stack(tmp_path, compiler, level):
+    need(compiler.split()[0])
+    prefix = build(tmp_path, "--cc", compiler, f"--cflags={level}")
+    if "aarch64" in compiler:
+        reports = probe(prefix, tmp_path, ARM_PROCESSORS, "aarch64-linux-gnu-gcc", "-static")
+    else:
+        reports = probe(prefix, tmp_path, PROCESSORS)
+    for name, lines in reports:
+        deepest = max(each.used for each in stacks(lines, "internal"))
+        print(f"{compiler} {level}, {name}: {deepest} bytes of stack")
+        check_wipe(lines, 33 if level == "-O0" else 24)
+
+
+def test_a_wipe_that_is_too_short_is_noticed(prefix, tmp_path):
+    """The shortened entry points are linked first, so they replace the library's."""
+    source = tmp_path / "kindi.c"
+    source.write_text((LIB / "kindi.c").read_text().replace("[STACK_BYTES]", "[16 * 1024]"))
+    names = list(PROCESSORS)
+    flags = [f"-DKINDI_BASE={names[0]}", f"-DKINDI_BEST={names[-1]}"]
+    flags += ['-DKINDI_BASE_NAME=""', '-DKINDI_BEST_NAME=""']
+    for _, lines in probe(prefix, tmp_path, PROCESSORS, "cc", source, *flags):
+        with pytest.raises(AssertionError, match="the wipe is too short"):
+            check_wipe(lines, 24)
+
+
+def test_a_failed_random_generator_is_reported(prefix, tmp_path):
+    """Each function returns KINDI_ERROR_RANDOM, and errno is kept."""
+    for _, lines in probe(prefix, tmp_path, PROCESSORS):
+        assert [line[2:] for line in lines if line[0] == "failing"] == [["-2", "-2", "-2", "1"]] * 5
 
 
 def test_cross_compiling_for_aarch64(tmp_path):
@@ -180,9 +255,8 @@ def test_cross_compiling_for_aarch64(tmp_path):
     example = link_statically(prefix, LIB / "example.c", tmp_path / "example", compiler, "-static")
     assert output(qemu, "-cpu", "cortex-a72", example) == "hello from aarch64\n"
     assert output(qemu, "-cpu", "max", example) == "hello from aarch64-sha3\n"
-    flags = [compiler, "-static", "-DINTERNAL=aarch64"]
-    probe = link_statically(prefix, HERE / "library_probe.c", tmp_path / "probe", *flags)
-    check_probe(output(qemu, "-cpu", "cortex-a72", probe), "aarch64")
+    for _, lines in probe(prefix, tmp_path, ARM_PROCESSORS, compiler, "-static"):
+        check_wipe(lines, 24)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,9 @@
 
 import hashlib
 
+import yaml
+
+from kembench.kindi import SOURCE
 from kindi.known_answers import FOLDER, nist_inputs, vectors
 
 
@@ -20,6 +23,12 @@ def test_nist_records(driver, kindi, model):
     assert hashlib.sha256("\n".join(records).encode()).digest() == expected["nistkat_100_sha256"]
 
 
+def test_meta_yml_lists_the_hashes_of_the_stored_vectors(kindi):
+    listed = yaml.safe_load((SOURCE / "META.yml").read_bytes())["sets"][kindi.name]["kats"]
+    stored = vectors(kindi)
+    assert listed == {1: stored["nistkat_sha256"].hex(), 100: stored["nistkat_100_sha256"].hex()}
+
+
 def test_given_coins(driver, kindi):
     keys, sent = vectors(kindi)["keypair"], vectors(kindi)["encaps"]
     assert driver("keypair_derand", keys["coins"]) == (keys["pk"], keys["sk"])
@@ -28,12 +37,10 @@ def test_given_coins(driver, kindi):
 
 
 def test_rejected_ciphertexts(driver, kindi):
-    cases = vectors(kindi)["rejected"]
+    keys, cases = vectors(kindi)["keypair"], vectors(kindi)["rejected"]
     assert cases
     for case in cases:
-        assert driver("decaps", case["ct"], vectors(kindi)["keypair"]["sk"]) == case["ss"], case[
-            "why"
-        ]
+        assert driver("decaps", case["ct"], keys["sk"]) == case["ss"], case["why"]
 
 
 def test_messages(driver, kindi):

@@ -13,7 +13,7 @@
 #error "The NEON back end is little-endian; use clean"
 #endif
 
-/* By turns, four multipliers z and their four quotients z * 2^31 / P. */
+/* Groups of four multipliers z, each group followed by its four Barrett quotients z * 2^31 / P. */
 typedef struct {
     _Alignas(16) int32_t c[2 * KINDI_N];
 } ntt_secret;

@@ -1,97 +1,44 @@
-/* Exact multiplication by a complete negacyclic NTT in 32-bit lanes, with the prime and the tree
- * of clean/ntt.c. NEON multiplies 32-bit lanes in the three instructions that 16-bit ones take, so
- * one wide prime costs what two narrow ones would, without their reductions or the CRT.
+/* Exact polynomial multiplication by a complete negacyclic NTT in 32-bit lanes, with the prime P
+ * and the tree of factors described in clean/ntt.c. A modular multiplication takes three NEON
+ * instructions for 32-bit lanes as for 16-bit ones, so one 27-bit prime costs what two 14-bit
+ * primes would, and needs fewer reductions and no Chinese remainder step.
  *
- * A level is named by the bit of the coefficient's index that its butterflies join. The first
- * pass takes the levels above bit 4, and the second takes bits 4 to 0 on eight vectors.
+ * "Level b" is the level whose butterflies join coefficients with indices that differ in bit b. The
+ * first pass computes the levels above 4. The second computes levels 4 to 0 on one block of eight
+ * vectors at a time.
  *
- * Bounds: a lane holds 31 P. bounds.py in kembench.kindi derives the figures below. */
+ * Bounds are on magnitudes, and a lane holds 31 P. Debug builds assert the bounds, and
+ * tests/kindi/worst_case_aarch64.c runs this file on upper bounds in place of values, which shows
+ * that they hold for every input. */
 #include <arm_neon.h>
 #include <stdbool.h>
 
 #include "backend.h"
 #include "compiler.h"
+#include "debug.h"
+#include "modular.h"
 #include "ntt_tables.h"
 
-#define TOP (KINDI_N / 32) /* blocks of eight vectors */
-#define EACH_LANE 4
+#define BLOCKS (KINDI_N / 32) /* blocks of eight vectors in a polynomial */
 
-/* Multipliers z, each with z * 2^31 / P rounded. */
-typedef struct {
-    int32x4_t value, quotient;
-} ntt_factor;
+#define ASSERT_BOUND(v, count, multiple) ASSERT_LANES(int32_t, v, count, (multiple) * NTT_PRIME)
 
-KINDI_INLINE ntt_factor load_factor(const ntt_lanes *z) {
-    return (ntt_factor){vld1q_s32(z->value), vld1q_s32(z->quotient)};
-}
-
-/* P, hidden so that the compiler multiplies by it and does not expand it into shifts. */
-KINDI_INLINE int32x4_t load_prime(void) {
-    int32x4_t p = vdupq_n_s32(NTT_PRIME);
-    __asm__("" : "+w"(p));
-    return p;
-}
-
-/* sum + a * z - t * P with Barrett's t: the addend is at most P/2 + |a| P / 2^32. The two products
- * wrap and cancel, so they are unsigned. */
-KINDI_INLINE int32x4_t multiply_add(int32x4_t sum, int32x4_t a, ntt_factor z, int32x4_t p) {
-    const uint32x4_t t = vreinterpretq_u32_s32(vqrdmulhq_s32(a, z.quotient));
-    const uint32x4_t raw = vmlaq_u32(vreinterpretq_u32_s32(sum), vreinterpretq_u32_s32(a),
-                                     vreinterpretq_u32_s32(z.value));
-    return vreinterpretq_s32_u32(vmlsq_u32(raw, t, vreinterpretq_u32_s32(p)));
-}
-
-/* The same without the sum, by one lane of z or, with EACH_LANE, by each. */
-KINDI_INLINE int32x4_t multiply(int32x4_t a, ntt_factor z, size_t lane, int32x4_t p) {
-    int32x4_t t;
-    switch (lane) { /* The intrinsic wants a literal. */
-    case 0:
-        t = vqrdmulhq_laneq_s32(a, z.quotient, 0);
-        break;
-    case 1:
-        t = vqrdmulhq_laneq_s32(a, z.quotient, 1);
-        break;
-    case 2:
-        t = vqrdmulhq_laneq_s32(a, z.quotient, 2);
-        break;
-    case 3:
-        t = vqrdmulhq_laneq_s32(a, z.quotient, 3);
-        break;
-    default:
-        t = vqrdmulhq_s32(a, z.quotient);
-    }
-    const int32x4_t value = lane == EACH_LANE ? z.value : vdupq_n_s32(z.value[lane % 4]);
-    const uint32x4_t raw = vmulq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(value));
-    uint32x4_t product = vmlsq_u32(raw, vreinterpretq_u32_s32(t), vreinterpretq_u32_s32(p));
-    __asm__("" : "+w"(product)); /* Or it may be worked out again inside each of its two uses. */
-    return vreinterpretq_s32_u32(product);
-}
-
-/* a - P * round(a / 2^26): below 0.51 P. */
-KINDI_INLINE int32x4_t reduce(int32x4_t a, int32x4_t p) {
-    return vmlsq_s32(a, vrshrq_n_s32(a, 26), p);
-}
-
-/* a - P * round(a / P), the quotient being off by less than 2^-24 before it is rounded. */
-KINDI_INLINE int32x4_t centre(int32x4_t a, int32x4_t p) {
-    return vmlsq_s32(a, vrshrq_n_s32(vqdmulhq_n_s32(a, NTT_RECIPROCAL), 25), p);
-}
-
-/* Forward, (a, b) = (a + z b, a - z b); inverse, (a, b) = (a + b, z (a - b)). */
+/* The forward butterfly is (a, b) = (a + z b, a - z b), and the inverse (a + b, z (a - b)). */
 KINDI_INLINE void butterfly(int32x4_t *a, int32x4_t *b, ntt_factor z, size_t lane, int32x4_t p,
                             bool forward) {
     if (forward) {
         const int32x4_t t = multiply(*b, z, lane, p);
-        *b = vsubq_s32(*a, t);
-        *a = vaddq_s32(*a, t);
+        *b = subtract(*a, t);
+        *a = add(*a, t);
     } else {
-        const int32x4_t difference = vsubq_s32(*a, *b);
-        *a = vaddq_s32(*a, *b);
+        const int32x4_t difference = subtract(*a, *b);
+        *a = add(*a, *b);
         *b = multiply(difference, z, lane, p);
     }
 }
 
-/* One level on `count` vectors, joining those `gap` apart, from entry `node` of `roots` on. */
+/* One level on `count` vectors, with butterflies between vectors `gap` apart. The first butterfly's
+ * root is lane number `node` of `roots`. */
 KINDI_INLINE void level(int32x4_t *v, size_t count, size_t gap, const ntt_factor *roots,
                         size_t node, int32x4_t p, bool forward) {
     KINDI_UNROLL
@@ -102,7 +49,8 @@ KINDI_INLINE void level(int32x4_t *v, size_t count, size_t gap, const ntt_factor
     }
 }
 
-/* Transposes the 64-bit (bit 1) or 32-bit (bit 0) elements of a and b. Its own inverse. */
+/* Transposes the 64-bit (level 1) or 32-bit (level 0) elements of a and b. Doing it twice
+ * restores both. */
 KINDI_INLINE void transpose(int32x4_t *a, int32x4_t *b, unsigned bit) {
     const int64x2_t x = vreinterpretq_s64_s32(*a), y = vreinterpretq_s64_s32(*b);
     const int32x4_t first = bit == 1 ? vreinterpretq_s32_s64(vtrn1q_s64(x, y)) : vtrn1q_s32(*a, *b);
@@ -110,7 +58,8 @@ KINDI_INLINE void transpose(int32x4_t *a, int32x4_t *b, unsigned bit) {
     *a = first;
 }
 
-/* Bit 1 or 0, whose partners share a vector until a transposition parts them. */
+/* Level 1 or 0. Both inputs of a butterfly start in one vector, so a transposition separates them.
+ */
 KINDI_INLINE void level_in_lanes(int32x4_t v[8], const ntt_block *table, unsigned bit, int32x4_t p,
                                  bool forward) {
     KINDI_UNROLL
@@ -127,37 +76,38 @@ KINDI_INLINE void level_in_lanes(int32x4_t v[8], const ntt_block *table, unsigne
 }
 
 KINDI_INLINE void load_roots(ntt_factor *roots, const ntt_lanes *table, size_t count) {
-    __asm__("" : "+r"(table)); /* Or each root becomes a vector constant of its own, and spills. */
+    /* Hides the table, since the compiler would give each root its own vector and spill them. */
+    __asm__("" : "+r"(table));
     KINDI_UNROLL
     for (size_t i = 0; i < count / 4; i++) {
         roots[i] = load_factor(&table[i]);
     }
 }
 
-/* The levels above bit 4. Vector i of the output starts at out[i * stride]. */
+/* The first pass: the levels above 4. Vector i of the output starts at out[i * stride]. */
 KINDI_INLINE void forward_top(int32_t *out, size_t stride, const poly *a, int32x4_t p) {
-    ntt_factor roots[TOP / 4];
-    load_roots(roots, ntt_forward.top, TOP);
+    ntt_factor roots[BLOCKS / 4];
+    load_roots(roots, ntt_forward.top, BLOCKS);
     for (size_t column = 0; column < 8; column++) {
-        int32x4_t v[TOP];
+        int32x4_t v[BLOCKS];
         KINDI_UNROLL
-        for (size_t i = 0; i < TOP; i++) {
+        for (size_t i = 0; i < BLOCKS; i++) {
             v[i] = vmovl_s16(vld1_s16(a->c + 32 * i + 4 * column));
         }
 #if KINDI_N == 512
-        level(v, TOP, 8, roots, 1, p, true);
+        level(v, BLOCKS, 8, roots, 1, p, true);
 #endif
-        level(v, TOP, 4, roots, TOP / 8, p, true);
-        level(v, TOP, 2, roots, TOP / 4, p, true);
-        level(v, TOP, 1, roots, TOP / 2, p, true);
+        level(v, BLOCKS, 4, roots, BLOCKS / 8, p, true);
+        level(v, BLOCKS, 2, roots, BLOCKS / 4, p, true);
+        level(v, BLOCKS, 1, roots, BLOCKS / 2, p, true);
         KINDI_UNROLL
-        for (size_t i = 0; i < TOP; i++) {
+        for (size_t i = 0; i < BLOCKS; i++) {
             vst1q_s32(out + (8 * i + column) * stride, v[i]);
         }
     }
 }
 
-/* Bits 4 to 0 of one block. Output below 4.9 P. */
+/* The second pass: levels 4 to 0 of one block. The output is below 4.9 P. */
 KINDI_INLINE void forward_block(int32x4_t v[8], const int32_t *in, size_t stride, size_t block,
                                 int32x4_t p) {
     const ntt_block *table = &ntt_forward.blocks[block];
@@ -172,33 +122,37 @@ KINDI_INLINE void forward_block(int32x4_t v[8], const int32_t *in, size_t stride
     level(v, 8, 1, roots, 4, p, true);
     level_in_lanes(v, table, 1, p, true);
     level_in_lanes(v, table, 0, p, true);
+    ASSERT_BOUND(v, 8, 4.9);
 }
 
-/* The values are below 0.58 P and carry the factor 1/n. Works in place, so leaves no copy. */
+/* The output is below 0.58 P, and is scaled by 1/n for the inverse NTT. The transform works in
+ * place, so it leaves no buffer to wipe. */
 void ntt_prepare(ntt_secret *out, const poly *s) {
+    ASSERT_COEFFICIENTS(s, -KINDI_P, KINDI_P);
     const int32x4_t p = load_prime();
     const ntt_factor scale = {vdupq_n_s32(NTT_SCALE), vdupq_n_s32(NTT_SCALE_QUOTIENT)};
     forward_top(out->c, 8, s, p);
-    for (size_t block = 0; block < TOP; block++) {
+    for (size_t block = 0; block < BLOCKS; block++) {
         int32x4_t v[8];
         forward_block(v, out->c, 8, block, p);
         KINDI_UNROLL
         for (size_t i = 0; i < 8; i++) {
-            /* 2^31 / P = 32 - NTT_SHORTFALL / 2^31. The quotient is off by less than 0.51. */
             const int32x4_t z = multiply(v[i], scale, EACH_LANE, p);
+            ASSERT_BOUND(&z, 1, 0.58);
             int32_t *at = out->c + 8 * (8 * block + i);
             vst1q_s32(at, z);
-            vst1q_s32(at + 4, vsubq_s32(vshlq_n_s32(z, 5), vqrdmulhq_n_s32(z, NTT_SHORTFALL)));
+            vst1q_s32(at + 4, barrett_quotient(z));
         }
     }
 }
 
-/* Each product is below 0.58 P. */
+/* Each product is below 0.58 P, so a sum of L <= 5 products is below 2.9 P. */
 void ntt_multiply_add(ntt_sum *sum, const poly *a, const ntt_secret *s) {
+    ASSERT_COEFFICIENTS(a, -KINDI_Q / 2, KINDI_Q / 2);
     const int32x4_t p = load_prime();
     _Alignas(16) int32_t top[KINDI_N];
     forward_top(top, 4, a, p);
-    for (size_t block = 0; block < TOP; block++) {
+    for (size_t block = 0; block < BLOCKS; block++) {
         int32x4_t v[8];
         forward_block(v, top, 4, block, p);
         KINDI_UNROLL
@@ -207,6 +161,7 @@ void ntt_multiply_add(ntt_sum *sum, const poly *a, const ntt_secret *s) {
             const ntt_factor z = {vld1q_s32(s->c + 2 * at), vld1q_s32(s->c + 2 * at + 4)};
             v[i] = multiply_add(vld1q_s32(sum->c + at), v[i], z, p);
         }
+        ASSERT_BOUND(v, 8, KINDI_L * 0.58);
         KINDI_UNROLL
         for (size_t i = 0; i < 8; i++) {
             vst1q_s32(sum->c + 32 * block + 4 * i, v[i]);
@@ -214,8 +169,9 @@ void ntt_multiply_add(ntt_sum *sum, const poly *a, const ntt_secret *s) {
     }
 }
 
-/* Bits 0 to 4 of one block, in place. Sums double at each level: from 2.9 P, three levels reach
- * 24 P. Those sums are reduced, and two more levels leave less than 3.5 P. */
+/* Inverse levels 0 to 4 of one block, in place. Sums double at each level, so from 2.9 P three
+ * levels reach 24 P. The last level's sums are reduced, and two more levels leave less than 3.5 P.
+ */
 KINDI_INLINE void inverse_block(int32_t *c, const ntt_block *table, int32x4_t p) {
     ntt_factor roots[2];
     int32x4_t v[8];
@@ -227,45 +183,51 @@ KINDI_INLINE void inverse_block(int32_t *c, const ntt_block *table, int32x4_t p)
     level_in_lanes(v, table, 0, p, false);
     level_in_lanes(v, table, 1, p, false);
     level(v, 8, 1, roots, 4, p, false);
+    ASSERT_BOUND(v, 8, 24);
     KINDI_UNROLL
     for (size_t i = 0; i < 8; i += 2) {
         v[i] = reduce(v[i], p);
     }
     level(v, 8, 2, roots, 2, p, false);
     level(v, 8, 4, roots, 1, p, false);
+    ASSERT_BOUND(v, 8, 3.5);
     KINDI_UNROLL
     for (size_t i = 0; i < 8; i++) {
         vst1q_s32(c + 4 * i, v[i]);
     }
 }
 
-/* Three more levels reach 28 P in the plain sums, so those are reduced before a fourth. A true sum
- * is at most 2^25, which is 2^-13 P short of P/2, so centring finds it. */
+/* After inverse_block, three more levels reach 28 P in the values that are only ever added. For
+ * n = 512 those are reduced before the fourth level. The exact sum is at most 2^25, which is 2^-13
+ * P less than P/2, so it equals the centred residue. */
 void ntt_finish(poly *out, ntt_sum *sum) {
     _Static_assert(KINDI_SUM_BOUND <= 1 << 25, "the prime must determine the sum");
     const int32x4_t p = load_prime();
-    for (size_t block = 0; block < TOP; block++) {
+    for (size_t block = 0; block < BLOCKS; block++) {
         inverse_block(sum->c + 32 * block, &ntt_inverse.blocks[block], p);
     }
-    ntt_factor roots[TOP / 4];
-    load_roots(roots, ntt_inverse.top, TOP);
+    ntt_factor roots[BLOCKS / 4];
+    load_roots(roots, ntt_inverse.top, BLOCKS);
     for (size_t column = 0; column < 8; column++) {
-        int32x4_t v[TOP];
+        int32x4_t v[BLOCKS];
         KINDI_UNROLL
-        for (size_t i = 0; i < TOP; i++) {
+        for (size_t i = 0; i < BLOCKS; i++) {
             v[i] = vld1q_s32(sum->c + 32 * i + 4 * column);
         }
-        level(v, TOP, 1, roots, TOP / 2, p, false);
-        level(v, TOP, 2, roots, TOP / 4, p, false);
-        level(v, TOP, 4, roots, TOP / 8, p, false);
+        level(v, BLOCKS, 1, roots, BLOCKS / 2, p, false);
+        level(v, BLOCKS, 2, roots, BLOCKS / 4, p, false);
+        level(v, BLOCKS, 4, roots, BLOCKS / 8, p, false);
+        ASSERT_BOUND(v, BLOCKS, 28);
 #if KINDI_N == 512
         v[0] = reduce(v[0], p);
         v[8] = reduce(v[8], p);
-        level(v, TOP, 8, roots, 1, p, false);
+        level(v, BLOCKS, 8, roots, 1, p, false);
 #endif
         KINDI_UNROLL
-        for (size_t i = 0; i < TOP; i++) {
-            vst1_s16(out->c + 32 * i + 4 * column, vmovn_s32(centre(v[i], p)));
+        for (size_t i = 0; i < BLOCKS; i++) {
+            const int32x4_t exact = centre(v[i], p);
+            ASSERT_LANES(int32_t, &exact, 1, KINDI_SUM_BOUND);
+            vst1_s16(out->c + 32 * i + 4 * column, vmovn_s32(exact));
         }
     }
 }

@@ -17,12 +17,12 @@ typedef struct {
 } ntt_lanes;
 
 typedef struct {
-    ntt_lanes roots[2];    /* bits 4 to 2: the block's own tree, nodes 1 to 7 */
-    ntt_lanes lanes[2][4]; /* bits 0 and 1, by pair of vectors */
+    ntt_lanes roots[2];    /* levels 4 to 2: nodes 1 to 7 of the block's subtree */
+    ntt_lanes lanes[2][4]; /* levels 0 and 1, by pair of vectors */
 } ntt_block;
 
 typedef struct {
-    ntt_lanes top[KINDI_N / 128]; /* by node, for the bits above 4 */
+    ntt_lanes top[KINDI_N / 128]; /* by node, for the levels above 4 */
     ntt_block blocks[KINDI_N / 32];
 } ntt_direction;
 

@@ -1,5 +1,5 @@
-/* Bit packing, eight coefficients (`bits` bytes) to a vector. A negative shift goes right.
- * Nothing outside the packed polynomial is read or written. */
+/* Bit packing, one vector of eight coefficients (`bits` bytes) at a time. NEON's shift goes right
+ * when its count is negative. Nothing outside the packed polynomial is read or written. */
 #include <arm_neon.h>
 #include <stdbool.h>
 #include <string.h>
@@ -26,19 +26,21 @@ KINDI_INLINE uint64x2_t pack_join(int16x8_t coefficients, unsigned bits) {
 }
 
 KINDI_INLINE void pack_width(uint8_t *restrict out, const poly *restrict a, unsigned bits) {
-    /* A store of 16 bytes runs past its group, and the next overwrites the excess. */
-    const size_t roomy = GROUPS - (bits >= 8 ? 1 : bits == 3 ? 5 : bits == 2 ? 7 : 15);
-    for (size_t group = 0; group < roomy; group++, out += bits) {
+    /* A 16-byte store runs past its group, and the next store overwrites the excess. The last
+     * groups are stored exactly, so as not to run past the output. */
+    const size_t full_stores = GROUPS - (bits >= 8 ? 1 : bits == 3 ? 5 : bits == 2 ? 7 : 15);
+    for (size_t group = 0; group < full_stores; group++, out += bits) {
         vst1q_u8(out, vreinterpretq_u8_u64(pack_join(vld1q_s16(a->c + 8 * group), bits)));
     }
-    for (size_t group = roomy; group < GROUPS; group++, out += bits) {
+    for (size_t group = full_stores; group < GROUPS; group++, out += bits) {
         const uint64x2_t bytes = pack_join(vld1q_s16(a->c + 8 * group), bits);
         memcpy(out, &bytes, bits);
     }
 }
 
-/* Eight coefficients of 11 to 14 bits, from byte `skip` of `bytes` on. A pair, with the bits
- * before it in its first byte, fits in 32 bits: gather it, push it to the top, and split it. */
+/* Extracts eight coefficients of 11 to 14 bits, starting at byte `skip`. A pair of them and the
+ * bits before it in its first byte fit in 32 bits. So this gathers each pair into a 32-bit lane,
+ * shifts it to the top of the lane, and splits it into two 16-bit lanes. */
 KINDI_INLINE int16x8_t unpack_wide(uint8x16_t bytes, unsigned skip, unsigned bits, bool centred) {
     const int b = (int)bits;
     const uint32x4_t start = {8 * skip, 8 * skip + 2 * bits, 8 * skip + 4 * bits,
@@ -55,7 +57,8 @@ KINDI_INLINE int16x8_t unpack_wide(uint8x16_t bytes, unsigned skip, unsigned bit
                    : vreinterpretq_s16_u16(vshlq_u16(vreinterpretq_u16_u32(split), lower));
 }
 
-/* Eight coefficients of 1 to 3 bits, from byte `skip` on. Each lies within two bytes. */
+/* Extracts eight coefficients of 1 to 3 bits, starting at byte `skip`. Each spans at most two
+ * bytes. */
 KINDI_INLINE int16x8_t unpack_narrow(uint8x16_t bytes, unsigned skip, unsigned bits) {
     const uint16x8_t place = {0, 1, 2, 3, 4, 5, 6, 7};
     const uint16x8_t start = place * (uint16_t)bits + (uint16_t)(8 * skip);
@@ -67,7 +70,7 @@ KINDI_INLINE int16x8_t unpack_narrow(uint8x16_t bytes, unsigned skip, unsigned b
 
 KINDI_INLINE void unpack_width(poly *restrict out, const uint8_t *restrict in, unsigned bits,
                                bool centred) {
-    /* Four groups a turn. The last load of a turn ends where its bytes do. */
+    /* Each iteration unpacks four groups of eight, and reads no byte beyond them. */
     for (size_t group = 0; group < GROUPS; group += 4, in += 4 * (size_t)bits) {
         uint64_t head = 0;
         uint32_t tail = 0;

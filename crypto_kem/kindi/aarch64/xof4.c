@@ -1,4 +1,4 @@
-/* Four streams as two calls of the common two-way SHAKE. */
+/* Four SHAKE streams, computed as two pairs by PQClean's two-way SHAKE. */
 #include "backend.h"
 #include "keccak2x/fips202x2.h"
 #include "shake.h"

@@ -12,7 +12,7 @@
 /* The same as __m256i, without making every file parse <immintrin.h>. */
 typedef long long vector256 __attribute__((vector_size(32), aligned(32), may_alias));
 
-/* Each residue s0 + s1 x mod x^2 - r, as the two rows of the matrix that multiplies by it. */
+/* Each residue s0 + s1 x mod x^2 - r is stored as the 2 x 2 matrix that multiplies by it. */
 typedef struct {
     struct {
         vector256 even; /* (s0, r s1) */

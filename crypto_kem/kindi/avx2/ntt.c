@@ -1,71 +1,55 @@
-/* Exact multiplication by negacyclic NTTs in 16-bit lanes, modulo 7681 and 10753, and the CRT.
+/* Exact polynomial multiplication by negacyclic NTTs in 16-bit lanes, modulo 7681 and 10753, whose
+ * results the Chinese remainder theorem combines.
  *
- * The transform walks the tree of clean/ntt.c down to factors x^2 - r. A level is named by the bit
- * of the coefficient's index that its butterflies join. The first pass takes the levels above
- * bit 6, and the second takes bits 6 to 1 on eight vectors that stay in registers.
+ * The NTT follows the tree of factors described in clean/ntt.c, and stops at factors x^2 - r.
+ * "Level b" is the level whose butterflies join coefficients with indices that differ in bit b. The
+ * first pass computes the levels above 6. The second computes levels 6 to 1 on one block of eight
+ * vectors at a time, which stays in registers.
  *
- * Bounds are for p = 10753, where a lane holds 3.04 p; 7681 leaves more room. bounds.py in
- * kembench.kindi derives them for both primes and every set from the schedule in ntt_tables.h. */
+ * Bounds are on magnitudes, in multiples of the larger prime P = 10753, and hold for both primes. A
+ * lane holds 3.04 P. Debug builds assert the bounds, and tests/kindi/worst_case_avx2.c runs this
+ * file on upper bounds in place of values, which shows that they hold for every input. */
 #include <immintrin.h>
 
 #include "backend.h"
 #include "compiler.h"
+#include "debug.h"
+#include "modular.h"
 #include "ntt_tables.h"
 #include "verify.h"
 
-#define TOP (KINDI_N / 128) /* blocks of eight vectors */
+#define BLOCKS (KINDI_N / 128) /* blocks of eight vectors in a polynomial */
 
-/* A constant z, as z * 2^16 mod p and as that over p mod 2^16. */
-typedef struct {
-    __m256i value, twisted;
-} factor;
+/* Bit b is set if level b reduces the half of each butterfly that it does not multiply. */
+#define FORWARD_REDUCES (1U << 5 | 1U << 2)
+#define INVERSE_REDUCES (1U << 2 | 1U << 4 | 1U << 6 | 1U << 8)
+#define UNREDUCED_PRODUCTS 3 /* how many products a lane can hold */
 
-typedef struct {
-    __m256i p, reciprocal;
-} modulus;
+#define ASSERT_BOUND(v, count, multiple) ASSERT_LANES(int16_t, v, count, (multiple) * 10753)
 
-KINDI_INLINE modulus load_modulus(const ntt_prime *prime) {
-    return (modulus){_mm256_set1_epi16(prime->p), _mm256_set1_epi16(prime->reciprocal)};
-}
-
-KINDI_INLINE factor broadcast(const ntt_constant *z) {
-    return (factor){_mm256_set1_epi32(z->value), _mm256_set1_epi32(z->twisted)};
-}
-
-KINDI_INLINE factor load_lanes(const ntt_lanes *z) {
-    return (factor){_mm256_load_si256((const __m256i *)z->value),
-                    _mm256_load_si256((const __m256i *)z->twisted)};
-}
-
-/* Montgomery's a * z mod p: at most p/2 + |a| p / 2^17, so below 0.75 p. */
-KINDI_INLINE __m256i multiply(__m256i a, factor z, modulus m) {
-    const __m256i multiple = _mm256_mulhi_epi16(_mm256_mullo_epi16(a, z.twisted), m.p);
-    return _mm256_sub_epi16(_mm256_mulhi_epi16(a, z.value), multiple);
-}
-
-/* Barrett's a mod p: below 0.55 p. */
-KINDI_INLINE __m256i reduce(__m256i a, modulus m) {
-    return _mm256_sub_epi16(a, _mm256_mullo_epi16(_mm256_mulhrs_epi16(a, m.reciprocal), m.p));
-}
-
-/* (a, b) = (a + z b, a - z b). From 0.77 p the levels reach 1.33, 1.94 and 2.6 p, so every third
- * one reduces a first. */
+/* The forward butterfly of level `bit`: (a, b) = (a + z b, a - z b). From 0.77 P, three levels
+ * reach 2.6 P, so every third level reduces a first. */
 KINDI_INLINE void forward(__m256i *a, __m256i *b, factor z, modulus m, unsigned bit) {
-    const __m256i base = (NTT_FORWARD_REDUCES >> bit & 1) ? reduce(*a, m) : *a;
+    const __m256i base = (FORWARD_REDUCES >> bit & 1) ? reduce(*a, m) : *a;
     __m256i t = multiply(*b, z, m);
-    __asm__("" : "+x"(t)); /* Or GCC repeats its subtraction in both sums. */
-    *a = _mm256_add_epi16(base, t);
-    *b = _mm256_sub_epi16(base, t);
+    __asm__("" : "+x"(t)); /* Stops GCC from repeating t's subtraction in both outputs. */
+    *a = add(base, t);
+    *b = subtract(base, t);
+    ASSERT_BOUND(a, 1, 2.6);
+    ASSERT_BOUND(b, 1, 2.6);
 }
 
-/* (a, b) = (a + b, z (a - b)). From 0.75 p two levels reach 3 p, so every second reduces a. */
+/* The inverse butterfly of level `bit`: (a, b) = (a + b, z (a - b)). From 0.75 P, two levels reach
+ * 3 P, so every second level reduces the sum. */
 KINDI_INLINE void inverse(__m256i *a, __m256i *b, factor z, modulus m, unsigned bit) {
-    const __m256i sum = _mm256_add_epi16(*a, *b);
-    *b = multiply(_mm256_sub_epi16(*a, *b), z, m);
-    *a = (NTT_INVERSE_REDUCES >> bit & 1) ? reduce(sum, m) : sum;
+    const __m256i sum = add(*a, *b);
+    ASSERT_BOUND(&sum, 1, 3);
+    *b = multiply(subtract(*a, *b), z, m);
+    *a = (INVERSE_REDUCES >> bit & 1) ? reduce(sum, m) : sum;
 }
 
-/* One level on `count` vectors, joining those `gap` apart. `roots` starts at its first node. */
+/* One level on `count` vectors, with butterflies between vectors `gap` apart. `roots` points to
+ * the root of the first butterfly. */
 KINDI_INLINE void forward_level(__m256i *v, size_t count, size_t gap, const ntt_constant *roots,
                                 modulus m, unsigned bit) {
     KINDI_UNROLL
@@ -86,7 +70,7 @@ KINDI_INLINE void inverse_level(__m256i *v, size_t count, size_t gap, const ntt_
     }
 }
 
-/* Swaps the high half of a with the low half of b. Its own inverse. */
+/* Swaps the high half of a with the low half of b. Doing it twice restores both. */
 KINDI_INLINE void swap_halves(__m256i *a, __m256i *b) {
     const __m256i low = _mm256_permute2x128_si256(*a, *b, 0x20);
     *b = _mm256_permute2x128_si256(*a, *b, 0x31);
@@ -106,28 +90,28 @@ KINDI_INLINE void unzip(__m256i *a, __m256i *b) {
     *b = _mm256_castps_si256(_mm256_shuffle_ps(x, y, 0xDD));
 }
 
-/* The levels above bit 6. Input at most q/2. */
+/* The first pass: the levels above 6. The input is at most q/2, which is below 0.77 P. */
 KINDI_INLINE void forward_top(__m256i *out, const poly *a, const ntt_prime *prime) {
     const modulus m = load_modulus(prime);
     const __m256i *in = (const __m256i *)a->c;
     for (size_t column = 0; column < 8; column++) {
-        __m256i v[TOP];
+        __m256i v[BLOCKS];
         KINDI_UNROLL
-        for (size_t i = 0; i < TOP; i++) {
+        for (size_t i = 0; i < BLOCKS; i++) {
             v[i] = in[8 * i + column];
         }
 #if KINDI_N == 512
-        forward_level(v, TOP, 2, &prime->forward.roots[1], m, 8);
+        forward_level(v, BLOCKS, 2, &prime->forward.roots[1], m, 8);
 #endif
-        forward_level(v, TOP, 1, &prime->forward.roots[TOP / 2], m, 7);
+        forward_level(v, BLOCKS, 1, &prime->forward.roots[BLOCKS / 2], m, 7);
         KINDI_UNROLL
-        for (size_t i = 0; i < TOP; i++) {
+        for (size_t i = 0; i < BLOCKS; i++) {
             out[8 * i + column] = v[i];
         }
     }
 }
 
-/* Bit 3, 2 or 1, whose partners share a vector until a shuffle parts them. */
+/* Level 3, 2 or 1. Both inputs of a butterfly start in one vector, so a shuffle separates them. */
 KINDI_INLINE void forward_in_lanes(__m256i v[8], const ntt_lanes (*lanes)[3], modulus m,
                                    unsigned bit) {
     KINDI_UNROLL
@@ -154,11 +138,12 @@ KINDI_INLINE void inverse_in_lanes(__m256i v[8], const ntt_lanes (*lanes)[3], mo
     }
 }
 
-/* Bits 6 to 1 of one block. Each 32-bit element of v[2i] ends as a residue mod x^2 - r, and that
- * of v[2i + 1] mod x^2 + r, r being the root of bit 1. Output below 1.9 p. */
+/* The second pass: levels 6 to 1 of one block. Each 32-bit element of v[2i] ends as a residue mod
+ * x^2 - r, and that of v[2i + 1] mod x^2 + r, where r is level 1's root. The output is below 1.9 P.
+ */
 KINDI_INLINE void forward_block(__m256i v[8], const __m256i *in, size_t block,
                                 const ntt_direction *table, modulus m) {
-    const size_t node = TOP + block;
+    const size_t node = BLOCKS + block;
     KINDI_UNROLL
     for (size_t i = 0; i < 8; i++) {
         v[i] = in[8 * block + i];
@@ -169,10 +154,13 @@ KINDI_INLINE void forward_block(__m256i v[8], const __m256i *in, size_t block,
     forward_in_lanes(v, &table->lanes[4 * block], m, 3);
     forward_in_lanes(v, &table->lanes[4 * block], m, 2);
     forward_in_lanes(v, &table->lanes[4 * block], m, 1);
+    ASSERT_BOUND(v, 8, 1.9);
 }
 
-/* The rows are below 0.66 p, and carry the factor 2^16 / (n/2) that the rest needs. */
+/* The output is below 0.66 P. It is scaled by 2^16 / (n/2), to cancel the factors that reduce_wide
+ * and the inverse NTT introduce. */
 void ntt_prepare(ntt_secret *out, const poly *s) {
+    ASSERT_COEFFICIENTS(s, -KINDI_P, KINDI_P);
     const __m256i swap_pairs =
         _mm256_setr_epi8(2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13, 2, 3, 0, 1, 6, 7, 4,
                          5, 10, 11, 8, 9, 14, 15, 12, 13);
@@ -181,41 +169,38 @@ void ntt_prepare(ntt_secret *out, const poly *s) {
         const ntt_prime *prime = &ntt_primes[k];
         const modulus m = load_modulus(prime);
         forward_top(top, s, prime);
-        for (size_t block = 0; block < TOP; block++) {
+        for (size_t block = 0; block < BLOCKS; block++) {
             __m256i v[8];
             forward_block(v, top, block, &prime->forward, m);
             KINDI_UNROLL
             for (size_t i = 0; i < 8; i++) {
                 const size_t at = 8 * block + i;
                 const __m256i scaled = multiply(v[i], broadcast(&prime->scale), m);
-                __m256i turned = multiply(scaled, load_lanes(&prime->forward.lanes[at / 2][0]), m);
+                __m256i times_root =
+                    multiply(scaled, load_lanes(&prime->forward.lanes[at / 2][0]), m);
                 if (i % 2 == 1) {
-                    turned = _mm256_sub_epi16(_mm256_setzero_si256(), turned);
+                    times_root = subtract(_mm256_setzero_si256(), times_root);
                 }
-                out->rows[k][at].even = _mm256_blend_epi16(scaled, turned, 0xAA);
+                out->rows[k][at].even = _mm256_blend_epi16(scaled, times_root, 0xAA);
                 out->rows[k][at].odd = _mm256_shuffle_epi8(scaled, swap_pairs);
+                ASSERT_BOUND(&out->rows[k][at].even, 1, 0.66);
+                ASSERT_BOUND(&out->rows[k][at].odd, 1, 0.66);
             }
         }
     }
     wipe(top, sizeof top);
 }
 
-/* Montgomery-reduces two vectors of 32-bit values into the even and odd lanes of one. */
-KINDI_INLINE __m256i reduce_wide(__m256i even, __m256i odd, __m256i p_inverse, modulus m) {
-    const __m256i low = _mm256_blend_epi16(even, _mm256_slli_epi32(odd, 16), 0xAA);
-    const __m256i high = _mm256_blend_epi16(_mm256_srli_epi32(even, 16), odd, 0xAA);
-    return _mm256_sub_epi16(high, _mm256_mulhi_epi16(_mm256_mullo_epi16(low, p_inverse), m.p));
-}
-
-/* Each product is below 0.92 p, so a lane holds three; longer sums are reduced as they grow. */
+/* Each product is below 0.92 P, so a lane holds three. Longer sums are reduced as they grow. */
 void ntt_multiply_add(ntt_sum *sum, const poly *a, const ntt_secret *s) {
+    ASSERT_COEFFICIENTS(a, -KINDI_Q / 2, KINDI_Q / 2);
     __m256i top[NTT_VECTORS];
     for (size_t k = 0; k < NTT_PRIMES; k++) {
         const ntt_prime *prime = &ntt_primes[k];
         const modulus m = load_modulus(prime);
         const __m256i p_inverse = _mm256_set1_epi16(prime->p_inverse);
         forward_top(top, a, prime);
-        for (size_t block = 0; block < TOP; block++) {
+        for (size_t block = 0; block < BLOCKS; block++) {
             __m256i v[8];
             forward_block(v, top, block, &prime->forward, m);
             KINDI_UNROLL
@@ -224,21 +209,23 @@ void ntt_multiply_add(ntt_sum *sum, const poly *a, const ntt_secret *s) {
                 const __m256i even = _mm256_madd_epi16(v[i], s->rows[k][at].even);
                 const __m256i odd = _mm256_madd_epi16(v[i], s->rows[k][at].odd);
                 __m256i before = sum->v[k][at];
-                if (KINDI_L > NTT_LAZY_TERMS) {
+                if (KINDI_L > UNREDUCED_PRODUCTS) {
                     before = reduce(before, m);
                 }
-                sum->v[k][at] = _mm256_add_epi16(before, reduce_wide(even, odd, p_inverse, m));
+                const __m256i product = reduce_wide(even, odd, p_inverse, m);
+                ASSERT_BOUND(&product, 1, 0.92);
+                sum->v[k][at] = add(before, product);
             }
         }
     }
 }
 
-/* In place, leaving coefficients in their natural order and below 1.5 p. */
+/* The inverse NTT, in place. The output is in natural order and below 1.5 P. */
 static void ntt_inverse(__m256i *c, const ntt_prime *prime) {
     const ntt_direction *table = &prime->inverse;
     const modulus m = load_modulus(prime);
-    for (size_t block = 0; block < TOP; block++) {
-        const size_t node = TOP + block;
+    for (size_t block = 0; block < BLOCKS; block++) {
+        const size_t node = BLOCKS + block;
         __m256i v[8];
         KINDI_UNROLL
         for (size_t i = 0; i < 8; i++) {
@@ -256,24 +243,26 @@ static void ntt_inverse(__m256i *c, const ntt_prime *prime) {
         }
     }
     for (size_t column = 0; column < 8; column++) {
-        __m256i v[TOP];
+        __m256i v[BLOCKS];
         KINDI_UNROLL
-        for (size_t i = 0; i < TOP; i++) {
+        for (size_t i = 0; i < BLOCKS; i++) {
             v[i] = c[8 * i + column];
         }
-        inverse_level(v, TOP, 1, &table->roots[TOP / 2], m, 7);
+        inverse_level(v, BLOCKS, 1, &table->roots[BLOCKS / 2], m, 7);
 #if KINDI_N == 512
-        inverse_level(v, TOP, 2, &table->roots[1], m, 8);
+        inverse_level(v, BLOCKS, 2, &table->roots[1], m, 8);
 #endif
         KINDI_UNROLL
-        for (size_t i = 0; i < TOP; i++) {
+        for (size_t i = 0; i < BLOCKS; i++) {
             c[8 * i + column] = v[i];
         }
     }
+    ASSERT_BOUND(c, NTT_VECTORS, 1.5);
 }
 
-/* The sum is x0 + p0 t for an integer t = (x1 - x0) / p0 mod p1. As the sum is at most 2^25,
- * |t| < 0.41 p1; the reduced t is below 0.55 p1; so they differ by less than p1 and are equal. */
+/* Let x0 and x1 be the sum's residues modulo the primes p0 and p1 = P. The sum is x0 + p0 t for an
+ * integer t = (x1 - x0) / p0 mod P. The sum is at most 2^25, so |t| < 0.41 P. The computed t is
+ * below 0.55 P, so it differs from the true t by less than P, and the two are equal. */
 void ntt_finish(poly *out, ntt_sum *sum) {
     _Static_assert(KINDI_SUM_BOUND <= 1 << 25, "the two primes must determine the sum");
     const __m256i p0 = _mm256_set1_epi16(ntt_primes[0].p);
@@ -283,8 +272,9 @@ void ntt_finish(poly *out, ntt_sum *sum) {
     }
     __m256i *vectors = (__m256i *)out->c;
     for (size_t i = 0; i < NTT_VECTORS; i++) {
-        const __m256i x0 = sum->v[0][i], difference = _mm256_sub_epi16(sum->v[1][i], x0);
+        const __m256i x0 = sum->v[0][i], difference = subtract(sum->v[1][i], x0);
         const __m256i t = reduce(multiply(difference, broadcast(&ntt_crt), m1), m1);
+        ASSERT_BOUND(&t, 1, 0.55);
         vectors[i] = _mm256_add_epi16(x0, _mm256_mullo_epi16(t, p0));
     }
 }

@@ -7,14 +7,9 @@
 #include "params.h"
 
 /* clang-format off */
-/* Bit b is set if the level of that name reduces. */
-#define NTT_FORWARD_REDUCES 0x24U
-#define NTT_INVERSE_REDUCES 0x154U
-#define NTT_LAZY_TERMS 3 /* products that a lane holds unreduced */
-
 /* A constant z is stored as `value`, z * 2^16 mod p, and `twisted`, value / p mod 2^16. */
 typedef struct {
-    int32_t value, twisted; /* the same in both halves */
+    int32_t value, twisted; /* each repeated in both 16-bit halves */
 } ntt_constant;
 
 typedef struct {
@@ -23,8 +18,8 @@ typedef struct {
 } ntt_lanes;
 
 typedef struct {
-    ntt_lanes lanes[KINDI_N / 32][3]; /* by pair of vectors, for bits 1, 2 and 3 */
-    ntt_constant roots[KINDI_N / 16]; /* by node, for the bits above */
+    ntt_lanes lanes[KINDI_N / 32][3]; /* by pair of vectors, for levels 1, 2 and 3 */
+    ntt_constant roots[KINDI_N / 16]; /* by node, for the levels above 3 */
 } ntt_direction;
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Bit packing, sixteen coefficients at a time: each 128-bit half holds `bits` bytes' worth.
+/* Bit packing, sixteen coefficients at a time: each 128-bit half packs into `bits` bytes.
  * Nothing outside the packed polynomial is read or written. */
 #include <immintrin.h>
 #include <stdbool.h>
@@ -39,7 +39,8 @@ KINDI_INLINE void pack_width(uint8_t *restrict out, const poly *restrict a, unsi
     }
 }
 
-/* The 2 * bits bytes at `in`. The high half ends with them if bits >= 8, else starts with them. */
+/* Loads the 2 * bits bytes at `in`. The low half starts with them. The high half ends with them if
+ * bits >= 8, and otherwise starts with them too. */
 KINDI_INLINE __m256i unpack_load(const uint8_t *in, unsigned bits) {
     if (bits >= 8) {
         return _mm256_loadu2_m128i((const __m128i *)(in + 2 * (size_t)bits - 16),
@@ -58,8 +59,9 @@ KINDI_INLINE __m256i unpack_load(const uint8_t *in, unsigned bits) {
     return _mm256_blend_epi32(_mm256_set1_epi32(head), _mm256_set1_epi16(tail), 0x22);
 }
 
-/* A pair of coefficients, with the bits before it in its first byte, fits in 32 bits at every
- * width in use. So: gather each pair's bytes, push it to the top, and split it in two. */
+/* At every supported width, a pair of coefficients and the bits before it in its first byte fit in
+ * 32 bits. So this gathers each pair's bytes into a 32-bit lane, shifts the pair to the top of the
+ * lane, and splits it into two 16-bit lanes. */
 KINDI_INLINE void unpack_width(poly *restrict out, const uint8_t *restrict in, unsigned bits,
                                bool centred) {
     const int b = (int)bits, high = 8 * (bits >= 8 ? 16 - b : b);

@@ -1,9 +1,10 @@
-/* Four streams on the common four-way Keccak, read straight from its interleaved state. */
+/* Four SHAKE streams on PQClean's four-way Keccak, read directly from its interleaved state. */
 #include <immintrin.h>
 #include <string.h>
 
 #include "backend.h"
 #include "compiler.h"
+#include "debug.h"
 #include "keccak4x/KeccakP-1600-times4-SnP.h"
 #include "shake.h"
 
@@ -18,7 +19,7 @@ KINDI_INLINE void store_halves(uint8_t *low, uint8_t *high, __m256i v) {
     _mm256_storeu2_m128i((__m128i *)high, (__m128i *)low, v);
 }
 
-/* Adds `count` words of each input, the inputs being `stride` bytes apart. */
+/* XORs `count` 64-bit words of each input into the state. The inputs are `stride` bytes apart. */
 static void xof4_add_words(__m256i *words, const uint8_t *in, size_t stride, size_t count) {
     size_t j = 0;
     for (; j + 2 <= count; j += 2, in += 16) {
@@ -77,6 +78,7 @@ void xof4_absorb(xof4 *xof, const uint8_t *in, size_t len) {
 }
 
 void xof4_squeeze(xof4 *xof, uint8_t *out, size_t len) {
+    ASSERT(len % 8 == 0);
     for (size_t left = len / 8; left > 0;) {
         if (xof->used == RATE_WORDS) {
             KeccakP1600times4_PermuteAll_24rounds(xof->words);

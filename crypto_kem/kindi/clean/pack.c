@@ -1,5 +1,5 @@
-/* Bit packing, eight coefficients (`bits` bytes) at a time, through two words of four each.
- * Words are put together from bytes, so the machine's byte order does not matter. */
+/* Bit packing, eight coefficients (`bits` bytes) at a time, in two 64-bit words that hold four
+ * coefficients each. Words are built from bytes, so the machine's byte order does not matter. */
 #include <stdbool.h>
 #include <string.h>
 
@@ -8,7 +8,7 @@
 #include "scalar.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-#define KNOWN_LITTLE_ENDIAN 1 /* allows two short cuts */
+#define KNOWN_LITTLE_ENDIAN 1 /* allows memcpy in pack_load and unpack_four */
 #else
 #define KNOWN_LITTLE_ENDIAN 0
 #endif
@@ -52,11 +52,12 @@ KINDI_INLINE void pack_width(uint8_t *restrict out, const poly *restrict a, unsi
     }
 }
 
-/* Four coefficients, from bit `start` of `word` on. */
+/* Extracts four coefficients from `word`, starting at bit `start`. */
 KINDI_INLINE void unpack_four(int16_t *out, uint64_t word, unsigned start, unsigned bits,
                               bool centred) {
     if (KNOWN_LITTLE_ENDIAN && bits <= 3) {
-        /* One multiplication lays four copies side by side, 16 - bits apart. */
+        /* One multiplication makes four copies, 16 - bits apart, which puts coefficient i at bit
+         * 16 i. */
         const uint64_t copies =
             1 | 1ULL << (16 - bits) | 1ULL << (32 - 2 * bits) | 1ULL << (48 - 3 * bits);
         const uint64_t four = word >> start & ((1U << 4 * bits) - 1);

@@ -1,5 +1,6 @@
-/* Turns GCC's vectoriser off for the rest of the file. On 64-bit words it imitates multiplication
- * in SSE2 and moves values between register files, which is slower than the plain code. */
+/* Turns GCC's vectoriser off for the rest of the including file. It would emulate 64-bit
+ * multiplication in SSE2 and move values between register files, which is slower than scalar code.
+ */
 #ifndef KINDI_SCALAR_H
 #define KINDI_SCALAR_H
 

@@ -1,4 +1,4 @@
-/* Four streams as four calls of the common SHAKE. */
+/* Four SHAKE streams, computed one after another by PQClean's SHAKE. */
 #include "backend.h"
 #include "shake.h"
 

@@ -18,7 +18,8 @@ static bool has_avx2(void) {
     return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & extended) == extended;
 }
 
-/* CPUID is slow in a virtual machine, so ask once. Threads that race store the same answer. */
+/* CPUID is slow in a virtual machine, so the answer is cached. Racing threads store the same one.
+ */
 bool kindi_internal_best_runs(void) {
     enum { UNKNOWN, NO, YES };
     static atomic_int known = UNKNOWN;

@@ -1,5 +1,6 @@
-/* The two implementations in this build, and the choice between them.
- * KINDI_BASE runs on every processor of the architecture; KINDI_BEST needs a feature. */
+/* The run-time choice between the library's two implementations. KINDI_BASE runs on every processor
+ * of the architecture, and KINDI_BEST needs AVX2 or Arm's SHA-3 instructions. On other targets the
+ * two are the same. */
 #ifndef KINDI_CPU_H
 #define KINDI_CPU_H
 

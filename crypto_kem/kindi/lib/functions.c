@@ -1,4 +1,4 @@
-/* Compiled with each set in each implementation. */
+/* The table of functions.h. This file is compiled once for each parameter set and back end. */
 #include "functions.h"
 
 #include "api.h"

@@ -1,4 +1,5 @@
-/* One parameter set in one implementation, as the library's entry points see it. */
+/* The functions of one parameter set in one implementation. kindi.c calls them through this table.
+ */
 #ifndef KINDI_FUNCTIONS_H
 #define KINDI_FUNCTIONS_H
 

@@ -1,4 +1,4 @@
-/* The common two-way Keccak for SHA-3 instructions, kept out of the library's exports. */
+/* PQClean's two-way Keccak for Arm's SHA-3 instructions, hidden from the library's exports. */
 #include "keccak2x/feat.S"
 
 #if (__APPLE__ && __ARM_FEATURE_CRYPTO) || __ARM_FEATURE_SHA3

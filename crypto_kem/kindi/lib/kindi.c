@@ -6,10 +6,16 @@
 #include "cpu.h"
 #include "functions.h"
 
-/* Deeper than any operation goes under gcc or clang at -O2, -O3 or -Os. */
+/* More stack than any operation uses under gcc or clang, as tests/kindi/test_library.py checks.
+ * Unoptimised frames vary more between compilers, so they get a wider margin. */
+#if defined(__OPTIMIZE__)
 #define STACK_BYTES (23 * 1024)
+#else
+#define STACK_BYTES (32 * 1024)
+#endif
 
-/* The scheme wipes its own buffers. This also reaches spilled registers and Keccak's frames. */
+/* Zeroes the stack below the caller, and returns `status`. KINDI's functions wipe their own
+ * buffers; this also erases spilled registers and Keccak's stack frames. */
 __attribute__((noinline)) static int wipe_stack(int status) {
     uint8_t used[STACK_BYTES];
     memset(used, 0, sizeof used);
@@ -17,8 +23,8 @@ __attribute__((noinline)) static int wipe_stack(int status) {
     return status;
 }
 
-/* For a call that can fail only for want of randomness. */
-static int drawn(int status) {
+/* The public status of a call that fails only if the random generator does. */
+static int random_status(int status) {
     return status == 0 ? KINDI_OK : KINDI_ERROR_RANDOM;
 }
 
@@ -39,13 +45,13 @@ const char *kindi_implementation(void) {
         return tables[kindi_internal_best_runs()];                                                 \
     }                                                                                              \
     int kindi_##set##_keypair(uint8_t *pk, uint8_t *sk) {                                          \
-        return wipe_stack(drawn(choose_##set()->keypair(pk, sk)));                                 \
+        return wipe_stack(random_status(choose_##set()->keypair(pk, sk)));                         \
     }                                                                                              \
     int kindi_##set##_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {             \
         return wipe_stack(choose_##set()->keypair_derand(pk, sk, coins));                          \
     }                                                                                              \
     int kindi_##set##_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {                           \
-        return wipe_stack(drawn(choose_##set()->enc(ct, ss, pk)));                                 \
+        return wipe_stack(random_status(choose_##set()->enc(ct, ss, pk)));                         \
     }                                                                                              \
     int kindi_##set##_enc_derand(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *s1) { \
         return wipe_stack(choose_##set()->enc_derand(ct, ss, pk, s1));                             \
@@ -56,7 +62,7 @@ const char *kindi_implementation(void) {
     int kindi_##set##_encrypt(uint8_t *ct, const uint8_t *m, size_t mlen, const uint8_t *pk) {     \
         const int status = choose_##set()->encrypt(ct, m, mlen, pk);                               \
         return wipe_stack(mlen > KINDI_##set##_MESSAGE_BYTES ? KINDI_ERROR_REFUSED                 \
-                                                             : drawn(status));                     \
+                                                             : random_status(status));             \
     }                                                                                              \
     int kindi_##set##_encrypt_derand(uint8_t *ct, const uint8_t *m, size_t mlen,                   \
                                      const uint8_t *pk, const uint8_t *s1) {                       \

@@ -8,7 +8,7 @@
  *   keypair(pk, sk)             Makes a key pair.
  *   enc(ct, ss, pk)             Makes a shared secret and the ciphertext that carries it.
  *   dec(ss, ct, sk)             Recovers the shared secret. It never fails: an invalid ciphertext
- *                               gives a secret that its sender cannot know.
+ *                               gives a pseudorandom secret (implicit rejection).
  *   encrypt(ct, m, mlen, pk)    Encrypts up to MESSAGE_BYTES. IND-CPA only: it does not detect
  *                               tampering. m may be null if mlen is 0.
  *   decrypt(m, &mlen, ct, sk)   Always writes all MESSAGE_BYTES of m: the message, then zeros.
@@ -17,7 +17,8 @@
  *   from the caller. It must be uniform, secret and used once.
  *
  * They return KINDI_OK or an error, and after an error every output is zero. They may be called
- * from any number of threads, use no heap and under 24 KiB of stack, and wipe the stack they used.
+ * from any number of threads, use no heap, and wipe the stack they used. They need under 24 KiB of
+ * stack if the library was compiled with optimisation, and under 33 KiB if not.
  */
 #ifndef KINDI_H
 #define KINDI_H
@@ -36,10 +37,10 @@ extern "C" {
 #endif
 
 #define KINDI_OK 0
-#define KINDI_ERROR_REFUSED                                                                        \
-    (-1)                        /* The message is too long, or the ciphertext does not decrypt.    \
-                                 */
-#define KINDI_ERROR_RANDOM (-2) /* The system's generator failed; errno says why. */
+/* The message is too long, or the ciphertext does not decrypt. */
+#define KINDI_ERROR_REFUSED (-1)
+/* The system's random generator failed; errno says why. */
+#define KINDI_ERROR_RANDOM (-2)
 
 /* The code chosen for this processor: "clean", "avx2", "aarch64" or "aarch64-sha3". */
 KINDI_API const char *kindi_implementation(void);

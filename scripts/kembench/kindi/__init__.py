@@ -1,4 +1,4 @@
-"""Tools for our own KINDI: its constants, their bounds, its failure rate and its library."""
+"""Tools for KINDI: generate its NTT tables, compute its failure probability, build libkindi."""
 
 from kembench.paths import ROOT
 

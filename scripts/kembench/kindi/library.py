@@ -1,4 +1,4 @@
-"""Builds libkindi: every set in each implementation of the compiler's target, with one API."""
+"""Builds libkindi: all parameter sets, in each implementation that suits the compiler's target."""
 
 import os
 import re
@@ -25,10 +25,12 @@ _SHA3_FLAG = "-march=armv8.2-a+sha3"
 
 @dataclass(frozen=True)
 class _Implementation:
+    """One back end of KINDI, with the sources and header of the vector Keccak that it calls."""
+
     name: str
     folder: str
     flags: tuple[str, ...] = ()
-    keccak: tuple[Path, ...] = ()  # Its vector Keccak, and the header that declares it.
+    keccak: tuple[Path, ...] = ()
     keccak_header: Path | None = None
     keccak_flags: tuple[str, ...] = ()
 
@@ -48,7 +50,7 @@ def _predefined(toolchain: Toolchain, *flags: str) -> set[str]:
 
 
 def any_toolchain(compiler: str | None, flags: str | None) -> Toolchain:
-    """Unlike a benchmark's, this compiler may aim at any machine. Its macros say which."""
+    """The toolchain for --cc and --cflags. It may be a cross-compiler for any target."""
     if compiler is None:
         compiler = os.environ.get("CC") or next(filter(tools.find, ["cc", "gcc", "clang"]), "cc")
     words = [compiler] if Path(compiler).is_file() else split_words(compiler, "--cc")
@@ -66,7 +68,7 @@ def any_toolchain(compiler: str | None, flags: str | None) -> Toolchain:
 
 
 def _implementations(toolchain: Toolchain) -> list[_Implementation]:
-    """One that runs on every processor of the target, then perhaps a faster one."""
+    """An implementation for every processor of the target, then a faster one if there is one."""
     common = packages.locate(packages.COMMON) / "cfiles"
     macros = _predefined(toolchain)
     clean = _Implementation("clean", "clean")
@@ -88,13 +90,13 @@ def _implementations(toolchain: Toolchain) -> list[_Implementation]:
 
 
 def _renaming(header: Path, prefix: str) -> str:
-    """Macros that give a prefix to each function that a header of the common code declares."""
+    """Macros that give a prefix to each function that one of PQClean's headers declares."""
     names = re.findall(r"^(?:void|size_t) (\w+)\(", header.read_text(), re.MULTILINE)
     return "".join(f"#define {name} {prefix}{name}\n" for name in names)
 
 
 class _Build:
-    """The objects of one toolchain. Even the common code's symbols start with kindi_, so that a
+    """The library's object files. PQClean's symbols get the prefix kindi_internal_ too, so that a
     program can link the static library beside another copy of PQClean."""
 
     def __init__(self, toolchain: Toolchain, folder: Path) -> None:
@@ -106,13 +108,15 @@ class _Build:
         self.compiler += common_includes()
         self.renames = _renaming(self.common / "include" / "fips202.h", _INTERNAL)
         self.renames += f"#define PQCRYPTO_RUST_randombytes {_INTERNAL}randombytes\n"
+        # Unoptimised, the unrolled vector Keccak takes far more stack than lib/kindi.c wipes.
+        self.keccak_optimisation = [] if "__OPTIMIZE__" in _predefined(toolchain) else ["-O1"]
 
     def _compile(self, tag: str, sources: list[Path], flags: list[Word]) -> None:
         for source in sources:
             output = self.graph.folder / f"{tag}-{source.stem}.o"
             self.objects.append(self.graph.compile(output, source, [*self.compiler, *flags]))
 
-    def _names(self, tag: str, text: str) -> list[Word]:
+    def _rename_flags(self, tag: str, text: str) -> list[Word]:
         header = self.graph.folder / f"{tag}-names.h"
         write_if_changed(header, self.renames + text)
         return ["-include", header]
@@ -121,11 +125,11 @@ class _Build:
         prefix = f"{_INTERNAL}{implementation.symbol}_"
         renames = f"#define f1600x2 {prefix}f1600x2\n#define _f1600x2 _{prefix}f1600x2\n"
         header = implementation.keccak_header
-        names = self._names(
+        names = self._rename_flags(
             implementation.name, renames + _renaming(header, prefix) if header else ""
         )
-        keccak = list(implementation.keccak)
-        self._compile(implementation.name, keccak, [*names, *implementation.keccak_flags])
+        keccak_flags = [*names, *implementation.keccak_flags, *self.keccak_optimisation]
+        self._compile(implementation.name, list(implementation.keccak), keccak_flags)
 
         folder = SOURCE / implementation.folder
         sources = [*sorted(SOURCE.glob("*.c")), *sorted(folder.glob("*.c")), _LIB / "functions.c"]
@@ -136,7 +140,7 @@ class _Build:
             self._compile(f"{implementation.name}-{kindi.code}", sources, flags)
 
     def add_entry_points(self, base: _Implementation, best: _Implementation) -> None:
-        flags = self._names("lib", "")
+        flags = self._rename_flags("lib", "")
         for role, each in (("BASE", base), ("BEST", best)):
             flags += [f"-DKINDI_{role}={each.symbol}", f'-DKINDI_{role}_NAME="{each.name}"']
         sources = [_LIB / name for name in ("kindi.c", "cpu.c", "random.c")]
@@ -164,7 +168,7 @@ def _copy(source: Path, output: Path) -> None:
 
 
 def _pkg_config() -> str:
-    """Relative to its own place, so that the folder can be moved or copied to /usr/local."""
+    """The text of kindi.pc. Its paths are relative to itself, so that the folder can be moved."""
     return (
         "prefix=${pcfiledir}/../..\n"
         "libdir=${prefix}/lib\n"
@@ -178,7 +182,7 @@ def _pkg_config() -> str:
 
 
 def build(toolchain: Toolchain, prefix: Path) -> tuple[list[str], list[Path]]:
-    """Write lib/ and include/ under `prefix`. Returns the implementations and the files."""
+    """Write lib/ and include/ under `prefix`. Return the implementations' names and the files."""
     implementations = _implementations(toolchain)
     if toolchain.is_apple:
         link, shared = "libkindi.dylib", f"libkindi.{_ABI}.dylib"

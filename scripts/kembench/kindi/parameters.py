@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class ParameterSet:
-    """One set. `claimed_failure` is the specification's log2 of the failure probability."""
+    """One parameter set. `rank` is the rank of the module, and `claimed_failure` is log2 of the
+    failure probability that the specification claims."""
 
     n: int
     rank: int
@@ -21,17 +22,12 @@ class ParameterSet:
 
     @property
     def code(self) -> str:
-        """The value of KINDI_SET."""
+        """The value of the C macro KINDI_SET that selects this set."""
         return f"{self.n}{self.rank}{self.p}{self.t}"
 
     @property
     def q(self) -> int:
         return 1 << self.k
-
-    @property
-    def sum_bound(self) -> int:
-        """The largest coefficient in a sum of `rank` products of centred and secret polynomials."""
-        return self.rank * self.n * (self.q // 2) * self.p
 
 
 SETS = (

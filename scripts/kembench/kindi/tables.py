@@ -1,28 +1,23 @@
 """Writes each back end's `ntt_tables.h`. Run `python -m kembench.kindi.tables` after a change.
 
-Every transform walks the same binary tree. Node 1 is x^n + 1, and node k, which is x^(2h) - r^2
-for its root r, splits into node 2k, x^h - r, and node 2k + 1, x^h + r.
+Every NTT factors x^n + 1 along the same binary tree. Node 1 is x^n + 1. Node k is x^(2h) - r^2,
+where r is called its root, and splits into node 2k, x^h - r, and node 2k + 1, x^h + r. "Level b"
+is the level whose butterflies join coefficients with indices that differ in bit b.
 """
 
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import TypeAlias
 
+from kembench.kindi import SOURCE
+
 WIDE_PRIME = 67126273
-"""The least prime above 2^26 that is 1 mod 1024: clean and aarch64."""
+"""The least prime above 2^26 that is 1 mod 1024. The clean and aarch64 back ends use it."""
 
 NARROW_PRIMES = (7681, 10753)
-"""The two least primes that are 1 mod 512: avx2."""
-
-FORWARD_REDUCES = (5, 2)
-INVERSE_REDUCES = (2, 4, 6, 8)
-"""The levels at which avx2 reduces the half of each butterfly that it does not multiply."""
-
-LAZY_TERMS = 3
-"""How many products avx2 adds up without reducing."""
+"""The two least primes that are 1 mod 512. The avx2 back end uses them."""
 
 DEGREES = (256, 512)
 
@@ -47,7 +42,7 @@ def roots(prime: int, nodes: int) -> tuple[int, ...]:
 
 
 def root(prime: int, n: int, bit: int, index: int) -> int:
-    """The root by which the level `bit` multiplies, in the butterfly of coefficient `index`."""
+    """The twiddle factor of coefficient `index`'s butterfly in level `bit`."""
     return roots(prime, 512 if prime == WIDE_PRIME else 256)[(n + index) >> (bit + 1)]
 
 
@@ -91,7 +86,7 @@ def _clean() -> str:
         yield f"#define NTT_SCALE {fraction(scale)} /* -2^64 / n */"
         if n == 512:
             yield f"#define NTT_FIRST_ROOT {fraction(tree[1])}"
-            yield f"#define NTT_SCALED_ROOT {fraction(scale * tree[1])} /* their product */"
+            yield f"#define NTT_SCALED_ROOT {fraction(scale * tree[1])} /* NTT_SCALE * that root */"
         levels = (n // 256, n // 64, n // 16, n // 4)
         nodes = [node(k) for count in levels for k in range(count, 2 * count)]
         yield _define(f"ntt_node ntt_nodes[{len(nodes)}]", nodes)
@@ -108,11 +103,11 @@ def _clean() -> str:
             uint64_t root, left, right, left_root, minus_right_root;
         }} ntt_node;
     """
-    return _header(preamble.rstrip(" "), for_degree)
+    return _header(preamble, for_degree)
 
 
 @dataclass(frozen=True)
-class _Narrow:
+class _Avx2Tables:
     """The avx2 tables for one prime and degree."""
 
     prime: int
@@ -127,7 +122,7 @@ class _Narrow:
 
     def lanes(self, pair: int, bit: int, power: int) -> Initialiser:
         # Which of the 32 coefficients each 32-bit element of the first vector starts with, after
-        # swap_halves (bit 3), one zip (bit 2) or two (bit 1).
+        # swap_halves (level 3), one zip (level 2) or two (level 1).
         starts = {3: (0, 2, 4, 6), 2: (0, 8, 2, 10), 1: (0, 4, 8, 12)}[bit]
         indices = [32 * pair + half + i for half in (0, 16) for i in starts for _ in range(2)]
         factors = [pow(root(self.prime, self.n, bit, i), power, self.prime) for i in indices]
@@ -153,39 +148,36 @@ def _avx2() -> str:
     first, second = NARROW_PRIMES
 
     def for_degree(n: int) -> Iterable[str]:
-        yield _define("ntt_constant ntt_crt", _Narrow(second, n).constant(pow(first, -1, second)))
-        yield _define("ntt_prime ntt_primes[2]", [_Narrow(p, n).table() for p in NARROW_PRIMES])
+        yield _define(
+            "ntt_constant ntt_crt", _Avx2Tables(second, n).constant(pow(first, -1, second))
+        )
+        yield _define("ntt_prime ntt_primes[2]", [_Avx2Tables(p, n).table() for p in NARROW_PRIMES])
 
-    preamble = f"""
-        /* Bit b is set if the level of that name reduces. */
-        #define NTT_FORWARD_REDUCES 0x{sum(1 << bit for bit in FORWARD_REDUCES):X}U
-        #define NTT_INVERSE_REDUCES 0x{sum(1 << bit for bit in INVERSE_REDUCES):X}U
-        #define NTT_LAZY_TERMS {LAZY_TERMS} /* products that a lane holds unreduced */
-
+    preamble = """
         /* A constant z is stored as `value`, z * 2^16 mod p, and `twisted`, value / p mod 2^16. */
-        typedef struct {{
-            int32_t value, twisted; /* the same in both halves */
-        }} ntt_constant;
+        typedef struct {
+            int32_t value, twisted; /* each repeated in both 16-bit halves */
+        } ntt_constant;
 
-        typedef struct {{
+        typedef struct {
             _Alignas(32) int16_t value[16];
             int16_t twisted[16];
-        }} ntt_lanes;
+        } ntt_lanes;
 
-        typedef struct {{
-            ntt_lanes lanes[KINDI_N / 32][3]; /* by pair of vectors, for bits 1, 2 and 3 */
-            ntt_constant roots[KINDI_N / 16]; /* by node, for the bits above */
-        }} ntt_direction;
+        typedef struct {
+            ntt_lanes lanes[KINDI_N / 32][3]; /* by pair of vectors, for levels 1, 2 and 3 */
+            ntt_constant roots[KINDI_N / 16]; /* by node, for the levels above 3 */
+        } ntt_direction;
 
-        typedef struct {{
+        typedef struct {
             ntt_direction forward, inverse;
             ntt_constant scale;               /* 2^16 / (n/2) */
             int16_t p, p_inverse, reciprocal; /* 1/p mod 2^16, and 2^15 / p rounded */
-        }} ntt_prime;
+        } ntt_prime;
 
         /* ntt_crt is the inverse of the first prime modulo the second. */
     """
-    return _header(preamble.rstrip(" "), for_degree)
+    return _header(preamble, for_degree)
 
 
 def _aarch64() -> str:
@@ -228,16 +220,16 @@ def _aarch64() -> str:
         }} ntt_lanes;
 
         typedef struct {{
-            ntt_lanes roots[2];    /* bits 4 to 2: the block's own tree, nodes 1 to 7 */
-            ntt_lanes lanes[2][4]; /* bits 0 and 1, by pair of vectors */
+            ntt_lanes roots[2];    /* levels 4 to 2: nodes 1 to 7 of the block's subtree */
+            ntt_lanes lanes[2][4]; /* levels 0 and 1, by pair of vectors */
         }} ntt_block;
 
         typedef struct {{
-            ntt_lanes top[KINDI_N / 128]; /* by node, for the bits above 4 */
+            ntt_lanes top[KINDI_N / 128]; /* by node, for the levels above 4 */
             ntt_block blocks[KINDI_N / 32];
         }} ntt_direction;
     """
-    return _header(preamble.rstrip(" "), for_degree)
+    return _header(preamble, for_degree)
 
 
 def headers() -> dict[str, str]:
@@ -249,13 +241,6 @@ def headers() -> dict[str, str]:
     }
 
 
-def stale(source: Path) -> list[str]:
-    """The tables under `source` that differ from what this module would write."""
-    return [name for name, text in headers().items() if (source / name).read_text() != text]
-
-
 if __name__ == "__main__":
-    from kembench.kindi import SOURCE
-
     for name, text in headers().items():
         (SOURCE / name).write_text(text)
