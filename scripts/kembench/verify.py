@@ -1,11 +1,15 @@
 """Proving a binary correct before anything is measured."""
 
+import contextlib
 import hashlib
+import json
+from pathlib import Path
 
-from kembench import round_trips
+from kembench import paths, round_trips
 from kembench.build import symbols
 from kembench.catalogue import vectors
 from kembench.contender import Contender, Failure
+from kembench.files import write_text
 from kembench.results.model import Figure
 
 
@@ -53,17 +57,35 @@ def _check_vectors(contender: Contender) -> None:
     raise Failure("kat-failed", detail, "\n".join(log for _, log in faults))
 
 
+def _private_code(contender: Contender) -> list[list[str]]:
+    """The evidence of a Keccak of its own, and of a generator. Reading the symbols takes longer
+    than a KAT, so the answer is cached by the contents of the files that it comes from."""
+    program, toolchain = contender.program, contender.plan.toolchain
+    own = [each for each in program.objects if each not in program.glue]
+    digest = hashlib.sha256(contender.entry.sha256.encode())
+    for file in [*own, Path(symbols.__file__), Path(__file__)]:
+        digest.update(file.read_bytes())
+    path = paths.build_dir() / "verified" / f"symbols-{digest.hexdigest()[:32]}.json"
+    with contextlib.suppress(FileNotFoundError, ValueError):
+        return list(json.loads(path.read_bytes()))
+    found = [
+        symbols.private_keccak(toolchain, program.runner, own),
+        symbols.private_generator(toolchain, program.runner, own),
+    ]
+    write_text(path, json.dumps(found))
+    return found
+
+
 def _check_common_code(contender: Contender) -> None:
-    entry, program, toolchain = contender.entry, contender.program, contender.plan.toolchain
+    entry = contender.entry
     if contender.recipe.outside_common_code:
         entry.keccak = "outside"
         return
-    own = [each for each in program.objects if each not in program.glue]
-    evidence = symbols.private_keccak(toolchain, program.runner, own)
+    evidence, calls = _private_code(contender)
     entry.keccak = "private" if evidence or contender.recipe.private_shake else "common"
     if evidence:
         entry.notes.append(f"Carries its own Keccak ({', '.join(evidence[:3])}).")
-    if calls := symbols.private_generator(toolchain, program.runner, own):
+    if calls:
         entry.notes.append(f"Draws randomness of its own ({', '.join(calls)}).")
 
 
