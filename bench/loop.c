@@ -6,7 +6,8 @@
 #include "platform.h"
 #include "runner.h"
 
-enum { SECOND = 1000000000 };
+/* Calls take turns among the keys, since a scheme may remember its last one. */
+enum { KEYS = 4, SECOND = 1000000000 };
 
 static void sleep_for(uint64_t nanoseconds) {
     nanosleep(&(struct timespec){(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)},
@@ -19,16 +20,22 @@ void command_loop(void) {
     const struct operation *operation = operation_named(option_text("operation", ""));
     const uint64_t duration = option_number("ms", 1000) * 1000000;
     const char *store = option_text("store", NULL);
-    struct slot slot;
-    slot_init(&slot, NULL);
-    if (store == NULL || !slots_load(store, &slot, 1, SLOT_KEYS)) {
-        operations->run(&slot);
+    struct slot slots[KEYS];
+    for (size_t i = 0; i < KEYS; i++) {
+        slot_init(&slots[i], NULL);
+    }
+    if (store == NULL || !slots_load(store, slots, KEYS, SLOT_KEYS)) {
+        for (size_t i = 0; i < KEYS; i++) {
+            operations->run(&slots[i]);
+        }
         if (store != NULL) {
-            slots_save(store, &slot, 1, SLOT_KEYS);
+            slots_save(store, slots, KEYS, SLOT_KEYS);
         }
     }
-    operation->prepare(&slot);
-    operation->run(&slot);
+    for (size_t i = 0; i < KEYS; i++) {
+        operation->prepare(&slots[i]);
+    }
+    operation->run(&slots[KEYS - 1]);
 
     const bool idle = option_number("idle", 0) != 0;
     const uint64_t start = platform_nanoseconds();
@@ -38,11 +45,10 @@ void command_loop(void) {
         if (idle) {
             sleep_for(duration - elapsed);
         } else {
-            operation->run(&slot);
-            calls++;
+            operation->run(&slots[calls++ % KEYS]);
         }
         elapsed = platform_nanoseconds() - start;
     } while (elapsed < duration);
-    operation_check(operation, &slot);
+    operation_check(operation, &slots[KEYS - 1]);
     fprintf(results, "{\"calls\":%" PRIu64 ",\"ns\":%" PRIu64 "}\n", calls, elapsed);
 }

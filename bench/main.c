@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "generator.h"
+#include "keys.h"
 #include "platform.h"
 #include "profiling.h"
 #include "runner.h"
@@ -27,6 +28,7 @@ static const struct command {
     {"counters", command_counters},   {"time", command_time},     {"loop", command_loop},
     {"prepare", command_prepare},     {"paint", command_paint},   {"massif", command_massif},
     {"callgrind", command_callgrind}, {"sample", command_sample}, {"audit", command_audit},
+    {"keys", command_keys},
 };
 
 static void *work(void *argument) {

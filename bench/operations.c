@@ -97,12 +97,12 @@ static bool encrypt_is_right(struct slot *slot) {
 }
 
 const struct operation operations[] = {
-    {"keygen", prepare_nothing, run_keygen, keygen_is_right, true, false},
-    {"encaps", prepare_nothing, run_encaps, encaps_is_right, true, false},
-    {"decaps", prepare_decaps, run_decaps, decaps_is_right, false, false},
-    {"reject", prepare_reject, run_decaps, reject_is_right, false, false},
-    {"encrypt", prepare_encrypt, run_encrypt, encrypt_is_right, true, true},
-    {"decrypt", prepare_decrypt, run_decrypt, decrypt_is_right, false, true},
+    {"keygen", prepare_nothing, run_keygen, keygen_is_right, true, false, false},
+    {"encaps", prepare_nothing, run_encaps, encaps_is_right, true, false, true},
+    {"decaps", prepare_decaps, run_decaps, decaps_is_right, false, false, true},
+    {"reject", prepare_reject, run_decaps, reject_is_right, false, false, true},
+    {"encrypt", prepare_encrypt, run_encrypt, encrypt_is_right, true, true, true},
+    {"decrypt", prepare_decrypt, run_decrypt, decrypt_is_right, false, true, true},
     {0},
 };
 

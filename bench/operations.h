@@ -22,6 +22,7 @@ struct operation {
     bool (*is_right)(struct slot *);
     bool check_is_costly; /* is_right runs other operations. */
     bool needs_pke;
+    bool needs_key;
 };
 
 /* Ends with a null name. The first is key generation. */
@@ -35,6 +36,7 @@ void operation_check(const struct operation *operation, struct slot *slot);
 
 /* Give the slot its buffers. It shares the key pair of `keys`, if that is not null. */
 void slot_init(struct slot *slot, const struct slot *keys);
+uint32_t slot_digest(struct slot *slot); /* Of the start of each buffer. Not cryptographic. */
 void slot_init_guarded(struct slot *slot);
 void slot_check_guards(const struct slot *slot, const char *operation);
 

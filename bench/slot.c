@@ -30,6 +30,17 @@ void slot_init(struct slot *slot, const struct slot *keys) {
     }
 }
 
+uint32_t slot_digest(struct slot *slot) {
+    uint32_t digest = 2166136261U; /* FNV-1a. */
+    for (size_t i = 0; i < SLOT_WHOLE; i++) {
+        const struct field field = field_of(slot, i);
+        for (size_t at = 0; at < field.size && at < 64; at++) {
+            digest = (digest ^ (*field.bytes)[at]) * 16777619U;
+        }
+    }
+    return digest;
+}
+
 void slot_init_guarded(struct slot *slot) {
     *slot = (struct slot){0};
     for (size_t i = 0; i < SLOT_WHOLE; i++) {

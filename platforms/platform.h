@@ -8,8 +8,9 @@
 /* Keep the calling thread on this core or, where there is no pinning, on the fast cores. */
 bool platform_pin(unsigned core);
 
-/* Give this process's code physical pages of its own, where the system allows it. Some placements
- * collide in the core's caches, and all processes of one file would otherwise share that luck. */
+/* Give this process's code and constants physical pages of their own, where the system allows it.
+ * Some placements collide in the core's caches, and all processes of one file would otherwise have
+ * the same placement. */
 void platform_move_code(uint64_t seed);
 
 /* A monotonic clock that no time daemon slews. */

@@ -20,13 +20,13 @@ bool platform_pin(unsigned core) {
 /* Writing to a page makes the kernel copy it. It hands out the pages that the last process freed,
  * so they are asked for in a random order. Earlier copies are dropped first, and with them any
  * relocations in the code, which `saved` brings back. */
-static void copy_pages(uintptr_t start, uintptr_t end, uint64_t seed) {
+static void copy_pages(uintptr_t start, uintptr_t end, int protection, uint64_t seed) {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     const size_t size = end - start / page * page, count = (size + page - 1) / page;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
     void *first = (void *)(end - size);
     void *saved = malloc(size);
-    if (saved == NULL || mprotect(first, size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
+    if (saved == NULL || mprotect(first, size, protection | PROT_WRITE) != 0) {
         free(saved);
         return;
     }
@@ -39,26 +39,38 @@ static void copy_pages(uintptr_t start, uintptr_t end, uint64_t seed) {
     }
     memcpy(first, saved, size);
     free(saved);
-    mprotect(first, size, PROT_READ | PROT_EXEC);
+    mprotect(first, size, protection);
 }
 
-static int move_own_segment(struct dl_phdr_info *object, size_t size, void *seed) {
-    (void)size;
-    const uintptr_t own = (uintptr_t)move_own_segment;
+static bool holds_this_code(const struct dl_phdr_info *object) {
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        const uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-        const bool is_own = segment->p_type == PT_LOAD && own - start < segment->p_filesz;
-        if (is_own && !(segment->p_flags & PF_W)) {
-            copy_pages(start, start + segment->p_filesz, *(uint64_t *)seed);
-            return 1;
+        const uintptr_t offset = (uintptr_t)holds_this_code - object->dlpi_addr - segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && offset < segment->p_filesz) {
+            return true;
         }
     }
-    return 0;
+    return false;
+}
+
+static int move_own_segments(struct dl_phdr_info *object, size_t size, void *seed) {
+    (void)size;
+    if (!holds_this_code(object)) {
+        return 0;
+    }
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) segment = object->dlpi_phdr[i];
+        const uintptr_t start = object->dlpi_addr + segment.p_vaddr;
+        if (segment.p_type == PT_LOAD && !(segment.p_flags & PF_W)) {
+            const int protection = PROT_READ | (segment.p_flags & PF_X ? PROT_EXEC : 0);
+            copy_pages(start, start + segment.p_filesz, protection, *(uint64_t *)seed);
+        }
+    }
+    return 1;
 }
 
 void platform_move_code(uint64_t seed) {
-    dl_iterate_phdr(move_own_segment, &seed);
+    dl_iterate_phdr(move_own_segments, &seed);
 }
 
 uint64_t platform_nanoseconds(void) {

@@ -1,32 +1,39 @@
 /* The sample command: a profiler that needs only a timer signal, and so neither Valgrind nor a PMU.
- * It uses the real-time timer, since the CPU-time one fires only on the scheduler's tick. */
+ * It uses the real-time timer, since the CPU-time one fires only on the scheduler's tick.
+ *
+ * It cycles through the calls of calls.h, in windows of about samples= call stacks with the probes
+ * before and after each. NAME_sampling=windows,microseconds gives their number, and the mean time
+ * between two stacks. With no samples= it says what one call of each prepared input takes. */
 #include <inttypes.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/time.h>
 #include <sys/ucontext.h>
+#include <unistd.h>
 
 #include "backtrace.h"
-#include "buffer.h"
+#include "calls.h"
 #include "generator.h"
 #include "platform.h"
 #include "profiling.h"
 #include "runner.h"
 
-enum { SHORTEST_MICROSECONDS = 40, ROOM = 4 };
+/* A call that takes far longer than the others can bring far more stacks than were asked for. */
+enum { MOST_STACKS = 4096 };
 
-static struct backtrace *traces;
-static volatile sig_atomic_t taken, walking;
-static int capacity;
+static struct backtrace traces[MOST_STACKS];
+static volatile sig_atomic_t taken, walking, sampling;
 static uintptr_t limit;
 static long microseconds;
 static uint64_t deadline;
+static uint32_t delays; /* The state of a linear congruential generator. */
 static sigjmp_buf walk_faulted;
 
 /* One shot at a time, of varying length, so that it cannot fall in step with the operation. */
 static void arm_timer(void) {
-    const long delay = microseconds * (3 + taken % 7) / 6;
+    delays = delays * 1103515245U + 12345U;
+    const long delay = microseconds * (long)(128 + (delays >> 24)) / 256;
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {delay / 1000000, delay % 1000000}},
               NULL);
 }
@@ -45,7 +52,10 @@ static void on_timer(int signal_number, siginfo_t *information, void *context) {
         signal(signal_number, SIG_DFL);
         raise(signal_number);
     }
-    if (taken < capacity) {
+    if (!sampling) {
+        return;
+    }
+    if (taken < MOST_STACKS) {
         ucontext_t *state = context;
         const mcontext_t registers = state->uc_mcontext; /* The walk may change them. */
         walking = 1;
@@ -60,11 +70,11 @@ static void on_timer(int signal_number, siginfo_t *information, void *context) {
 }
 /* NOLINTEND(bugprone-signal-handler,cert-sig30-c) */
 
-static void print_traces(const char *name, uint64_t random_bytes) {
-    fprintf(results,
-            "{\"operation\":\"%s\",\"random_bytes\":%" PRIu64 ",\"anchor\":%" PRIuPTR
-            ",\"stacks\":[",
-            name, random_bytes, (uintptr_t)kembench_profiled);
+static void print_window(const char *name, const struct measurement *measurement) {
+    fprintf(results, "{\"operation\":\"%s\",\"anchor\":%" PRIuPTR ",\"measurement\":[", name,
+            (uintptr_t)kembench_profiled);
+    measurement_print(measurement);
+    fputs("],\"stacks\":[", results);
     for (int i = 0; i < taken; i++) {
         fputs(i ? ",[" : "[", results);
         for (size_t frame = 0; frame < traces[i].depth; frame++) {
@@ -75,37 +85,74 @@ static void print_traces(const char *name, uint64_t random_bytes) {
     fputs("]}\n", results);
 }
 
-/* Whole calls are sampled, so a long operation gets a slower timer, not just its first part. */
-static void sample(const struct operation *operation, struct slot *slot) {
-    const uint64_t drawn = generator_drawn, start = platform_nanoseconds();
-    operation->run(slot);
-    const uint64_t random_bytes = generator_drawn - drawn;
-    microseconds = (long)((platform_nanoseconds() - start) / 1000 * ROOM / (uint64_t)capacity);
-    if (microseconds < SHORTEST_MICROSECONDS) {
-        microseconds = SHORTEST_MICROSECONDS;
-    }
+struct window {
+    const struct calls *calls;
+    size_t made;
+    int stacks;
+};
 
-    memset(traces, 0, (size_t)capacity * sizeof *traces);
+static struct call *next_call(const struct window *window) {
+    return &window->calls->each[window->made % window->calls->count];
+}
+
+/* Only whole calls are sampled, so that the end of a long one counts as much as its start. */
+static void sample_window(void *argument) {
+    struct window *window = argument;
     taken = 0;
     limit = (uintptr_t)__builtin_frame_address(0);
-    sigaction(SIGALRM,
-              &(struct sigaction){.sa_sigaction = on_timer, .sa_flags = SA_SIGINFO | SA_RESTART},
-              NULL);
+    sampling = 1;
     arm_timer();
-    while (taken < capacity / ROOM) {
-        kembench_profiled(operation, slot);
+    for (; taken < window->stacks; window->made++) {
+        struct call *call = next_call(window);
+        kembench_profiled(call->operation, &call->slot);
     }
+    sampling = 0; /* A signal that is already on its way must not start the timer again. */
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
-    signal(SIGALRM, SIG_IGN);
-    operation_check(operation, slot);
-    print_traces(operation->name, random_bytes);
+}
+
+static void sample_job(struct job *job) {
+    char name[64];
+    uint64_t plan[2] = {1, 100};
+    snprintf(name, sizeof name, "%s_sampling", job->operation->name);
+    option_numbers(name, plan, 2);
+    microseconds = (long)plan[1];
+
+    struct window window = {&job->measured, 0, (int)option_number("samples", 1)};
+    for (uint64_t left = plan[0]; left > 0; left--) {
+        struct call *first = next_call(&window);
+        call_begin(job, first);
+        sigaction(
+            SIGALRM,
+            &(struct sigaction){.sa_sigaction = on_timer, .sa_flags = SA_SIGINFO | SA_RESTART},
+            NULL);
+        measurement_take(&first->measurement, sample_window, &window);
+        signal(SIGALRM, SIG_DFL);
+        const uint64_t now = platform_nanoseconds(); /* Give the watchdog its timer back. */
+        alarm((unsigned)(now < deadline ? (deadline - now) / 1000000000 : 0) + 1);
+        print_window(job->operation->name, &first->measurement);
+        memset(traces, 0, (size_t)taken * sizeof *traces);
+    }
+}
+
+static void check_job(struct job *job) {
+    operation_check(job->operation, &job->measured.each->slot);
+}
+
+static void describe_call(const struct operation *operation, struct slot *slot) {
+    const uint64_t drawn = generator_drawn, start = platform_nanoseconds();
+    operation->run(slot);
+    fprintf(results, "{\"operation\":\"%s\",\"ns\":%" PRIu64 ",\"random_bytes\":%" PRIu64 "}\n",
+            operation->name, platform_nanoseconds() - start, generator_drawn - drawn);
 }
 
 void command_sample(void) {
-    capacity = ROOM * (int)option_number("samples", 1000);
-    traces = buffer_new((size_t)capacity * sizeof *traces);
+    if (option_number("samples", 0) == 0) {
+        each_prepared(describe_call);
+        return;
+    }
+    delays = (uint32_t)option_number("seed", 0);
     deadline = platform_nanoseconds() + option_number("timeout", 3600) * 1000000000;
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_fault, .sa_flags = SA_NODEFER}, NULL);
     sigaction(SIGBUS, &(struct sigaction){.sa_handler = on_fault, .sa_flags = SA_NODEFER}, NULL);
-    each_prepared(sample);
+    jobs_run(sample_job, check_job);
 }

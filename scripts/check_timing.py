@@ -1,8 +1,9 @@
 """Measure the timing method itself. docs/timing.md quotes what this prints.
 
-Usage: .venv/bin/python scripts/check_timing.py repeat|load|twins|gbench FOLDER [selection]...
+Usage: .venv/bin/python scripts/check_timing.py CHECK FOLDER [selection]...
 
-The runs are kept in FOLDER, and are not made again if they are there.
+CHECK is repeat, synthetic, profile, load, twins or gbench. The runs are kept in FOLDER, and are not
+made again if they are there.
 """
 
 import json
@@ -10,21 +11,29 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import yaml
 
 from kembench import tools
+from kembench.timing.counters import LATENCY_PROBE_CYCLES
 
 KEY = ["scheme", "implementation", "operation"]
-RUNS = 5
+RUNS = 10
+SYNTHETIC_RUNS = 3
+SYNTHETIC = Path(__file__).resolve().with_name("synthetic")
 
 
-def figures(folder: Path, options: list[str], metric: str = "time") -> pd.DataFrame:
+def times(folder: Path, options: list[str], metric: str = "time") -> pd.DataFrame:
     if not folder.exists():
-        command = [tools.require("kembench"), "run", "--measure", "time", "--out", str(folder)]
+        command = [tools.require("kembench"), "run", "--out", str(folder), "--measure"]
+        command.append("profile" if metric.startswith("time_share") else "time")
         environment = os.environ | {"KEMBENCH_PLOTS": "0"}
+        if any("synthetic" in option for option in options):
+            environment["KEMBENCH_CATALOGUE"] = str(SYNTHETIC.parent)
         subprocess.run([*command, *options], check=True, stdout=subprocess.DEVNULL, env=environment)
     summary = pd.read_csv(folder / "summary.csv")
     return summary[summary["metric"] == metric].dropna(subset="value").set_index(KEY)
@@ -32,17 +41,35 @@ def figures(folder: Path, options: list[str], metric: str = "time") -> pd.DataFr
 
 def describe(title: str, ratios: pd.Series) -> None:
     off = 100 * (ratios - 1).abs()
-    print(f"{title}: {len(off)} figures, off by {off.median():.2f}%, at most {off.max():.2f}%")
+    print(f"{title}: {len(off)} values, off by {off.median():.2f}%, at most {off.max():.2f}%")
+
+
+def coverage(title: str, rows: pd.DataFrame, truth: pd.Series) -> None:
+    held, ok = (rows["low"] <= truth) & (truth <= rows["high"]), rows["status"] == "ok"
+    print(
+        f"{title}: {ok.mean():.1%} of {len(rows)} are ok; it lies in {held[ok].mean():.1%} of the "
+        f"ok intervals, and in {held.mean():.1%} of all"
+    )
 
 
 def repeat(folder: Path, options: list[str]) -> None:
-    for metric in ("time", "raw_mean"):
-        runs = pd.concat(figures(folder / f"repeat-{n}", options, metric) for n in range(RUNS))
-        runs["ratio"] = runs["value"] / runs.groupby(KEY)["value"].transform("median")
-        if metric == "time":
-            print(f"ok: {(runs['status'] == 'ok').mean():.1%} of {len(runs)} times")
-            runs = runs[runs["status"] == "ok"]
-        describe(f"{metric} against its median", runs["ratio"])
+    for metric in ("time", "wall", "raw_mean"):
+        runs = pd.concat(times(folder / f"repeat-{n}", options, metric) for n in range(RUNS))
+        median = runs.groupby(KEY)["value"].transform("median")
+        ok = runs["status"] == "ok"
+        if metric != "raw_mean":
+            coverage(f"{metric}, the median of the runs", runs, median)
+            print(f"  the typical interval is ±{(runs['high'] / runs['value'] - 1).median():.2%}")
+        describe(f"  {metric} against that median", (runs["value"] / median)[ok])
+
+
+def profile(folder: Path, options: list[str]) -> None:
+    for group in ("hashing", "arithmetic"):
+        metric = f"time_share_{group}"
+        runs = pd.concat(times(folder / f"profile-{n}", options, metric) for n in range(RUNS))
+        median = runs.groupby(KEY)["value"].transform("median")
+        coverage(f"{group}, the median of the runs", runs, median)
+        print(f"  the typical interval is ±{(runs['high'] - runs['low']).median() / 2:.1f} points")
 
 
 @contextmanager
@@ -55,25 +82,60 @@ def busy_loop(core: int) -> Iterator[None]:
             loop.kill()
 
 
+def cores(run: Path) -> dict[str, int]:
+    """The core that the run timed on, and another."""
+    core = json.loads((run / "run.json").read_bytes())["machine"]["core"]
+    return {"same": core, "other": min(os.sched_getaffinity(0) - {core})}
+
+
+def true_times(defines: list[str]) -> dict[str, float]:
+    """Of one set of synthetic/kem.c, from its distribution alone."""
+    macros = {name: int(value) for name, value in (each.split("=") for each in defines)}
+    slow, retry, retries = macros["SLOW_PERCENT"] / 100, macros["RETRY_PERCENT"] / 100, range(200)
+    probes = (
+        [macros["FAST"] * (1 + n) for n in retries] if retry else [macros["FAST"], macros["SLOW"]]
+    )
+    chances = [(1 - retry) * retry**n for n in retries] if retry else [1 - slow, slow]
+    cycles = LATENCY_PROBE_CYCLES * np.array(probes)
+    in_the_middle = np.diff(np.clip(np.cumsum([0, *chances]), 0.25, 0.75))
+    return {"time": 2 * float(cycles @ in_the_middle), "time_mean": float(cycles @ chances)}
+
+
+def synthetic(folder: Path, options: list[str]) -> None:
+    sets = yaml.safe_load((SYNTHETIC / "META.yml").read_bytes())["sets"]
+    truths = pd.DataFrame({name: true_times(each["defines"]) for name, each in sets.items()})
+    options = ["--kem", "synthetic-*", *options]
+    for load in ("idle", "same", "other"):
+        folders = [folder / f"synthetic-{load}-{n}" for n in range(SYNTHETIC_RUNS)]
+        with (
+            nullcontext() if load == "idle" else busy_loop(cores(folder / "synthetic-idle-0")[load])
+        ):
+            marked = pd.concat(times(each, options, "input_dependent") for each in folders)
+        print(load if load == "idle" else f"busy loop on the {load} core")
+        print(f"  marked as dependent on the input: {marked['value'].mean():.1%}")
+        for metric in truths.index:
+            rows = pd.concat(times(each, options, metric) for each in folders).reset_index()
+            coverage(f"  {metric}, the true value", rows, rows["scheme"].map(truths.loc[metric]))
+
+
 def load(folder: Path, options: list[str]) -> None:
-    quiet = figures(folder / "repeat-0", options).query("status == 'ok'")
-    core = json.loads((folder / "repeat-0" / "run.json").read_bytes())["machine"]["core"]
-    for name, busy in {"same": core, "other": min(os.sched_getaffinity(0) - {core})}.items():
+    idle = times(folder / "repeat-0", options).query("status == 'ok'")
+    for name, busy in cores(folder / "repeat-0").items():
         with busy_loop(busy):
-            loaded = figures(folder / f"load-{name}", options)
+            loaded = times(folder / f"load-{name}", options)
         ok = loaded[loaded["status"] == "ok"]
         title = f"busy loop on the {name} core, {len(loaded) - len(ok)} noisy; the ok ones"
-        describe(title, (ok["value"] / quiet["value"]).dropna())
+        describe(title, (ok["value"] / idle["value"]).dropna())
 
 
 def twins(folder: Path, options: list[str]) -> None:
-    both = figures(folder / "twins", [*options, "--cflags", "-O3", "--cflags", "-O3"]).groupby(KEY)
+    both = times(folder / "twins", [*options, "--cflags", "-O3", "--cflags", "-O3"]).groupby(KEY)
     tied = both["low"].max() <= both["high"].min()
     print(f"entered twice: {tied.sum()} of {len(tied)} times tie")
 
 
 def gbench(folder: Path, options: list[str]) -> None:
-    ours, output = figures(folder / "repeat-0", options), folder / "gbench.json"
+    ours, output = times(folder / "repeat-0", options), folder / "gbench.json"
     flags = ["min_time=0.001", "repetitions=100", "enable_random_interleaving", f"out={output}"]
     if not output.exists():
         command = [tools.require("kembench"), "gbench", *options, "--"]
@@ -82,7 +144,7 @@ def gbench(folder: Path, options: list[str]) -> None:
     table = pd.DataFrame(json.loads(output.read_bytes())["benchmarks"])
     table[KEY] = table["run_name"].str.split("/", expand=True)
     ours = ours[ours["status"] == "ok"]
-    wall = figures(folder / "repeat-0", options, "wall").loc[ours.index]
+    wall = times(folder / "repeat-0", options, "wall").loc[ours.index]
     for aggregate in ("p10", "median", "mean"):
         theirs = table[table["aggregate_name"] == aggregate].set_index(KEY)
         describe(f"{aggregate}, counter", (theirs[ours["unit"].iloc[0]] / ours["value"]).dropna())
@@ -90,7 +152,7 @@ def gbench(folder: Path, options: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (repeat, load, twins, gbench)}
+    checks = {check.__name__: check for check in (repeat, synthetic, profile, load, twins, gbench)}
     if len(sys.argv) < 3 or sys.argv[1] not in checks:
         sys.exit(__doc__)
     checks[sys.argv[1]](Path(sys.argv[2]), sys.argv[3:])

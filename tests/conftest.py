@@ -17,6 +17,7 @@ def pytest_configure():
     worker = os.environ.get("PYTEST_XDIST_WORKER", "tests")
     builds = Path(os.environ.get("KEMBENCH_BUILD_DIR", ROOT / "build"))
     os.environ["KEMBENCH_BUILD_DIR"] = str(builds / worker)
+    os.environ.setdefault("KEMBENCH_ROUND_TRIP_SECONDS", "0.02")
     if worker != "tests":
         scratch = Path(tempfile.gettempdir()) / f"kembench-{os.getuid()}-{worker}"
         scratch.mkdir(exist_ok=True)

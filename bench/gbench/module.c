@@ -7,8 +7,10 @@
 #include "scheme.h"
 #include "stopwatch.h"
 
-/* Too many keys for the branch predictor to learn, unless they are slow to make. */
-enum { MOST_SLOTS = 256, KEYGEN_NS = 50000000, WARM_NS = 200000, PROBE_SCALE = 4, PROBES = 3 };
+/* Too many keys for the branch predictor to learn, unless they are slow to make. Even then no
+ * call follows one on the same key. */
+enum { LEAST_SLOTS = 2, MOST_SLOTS = 256, KEYGEN_NS = 50000000 };
+enum { WARM_NS = 1000000, PROBE_SCALE = 4, PROBES = 3 };
 
 static struct stopwatch watch;
 static const struct operation *current;
@@ -32,7 +34,8 @@ static void prepare(const char *operation, const char *counter, unsigned core) {
         do {
             slot_init(&slots[slot_count], NULL);
             operations->run(&slots[slot_count++]);
-        } while (slot_count < MOST_SLOTS && platform_nanoseconds() - start < KEYGEN_NS);
+        } while (slot_count < LEAST_SLOTS ||
+                 (slot_count < MOST_SLOTS && platform_nanoseconds() - start < KEYGEN_NS));
     }
     if (current != operation_named(operation)) {
         current = operation_named(operation);

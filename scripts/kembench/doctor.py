@@ -69,7 +69,7 @@ def _show_machine(target: Target) -> None:
 
 
 def _show_counters(contender: Contender) -> counters.Stopwatch:
-    verdicts = counters.examine(contender)
+    verdicts = counters.examine([contender])
     watch = counters.choose(verdicts, None)
     _heading("Counters, best first")
     for counter in counters.ranked(verdicts):
@@ -89,16 +89,22 @@ def _show_noise(contender: Contender, watch: counters.Stopwatch, recalibrate: bo
     _heading("Noise")
     cure = "stop other work, or give runs more time: kembench run --budget 300"
     _line(
-        "undisturbed samples", f"{found.quiet_share:.0%}", cure if found.quiet_share < 0.3 else ""
+        "undisturbed samples",
+        f"{found.undisturbed_share:.0%}",
+        cure if found.undisturbed_share < 0.3 else "",
     )
-    width = f"{1 / found.quiet_ratio:.2f} adds a cycle" if found.quiet_ratio else "not seen yet"
-    _line("core, when quiet", width)
+    width = (
+        f"{1 / found.undisturbed_ratio:.2f} adds a cycle"
+        if found.undisturbed_ratio
+        else "not seen yet"
+    )
+    _line("undisturbed core", width)
     _line("frequency", "{:.2f} to {:.2f} GHz".format(*found.gigahertz))
     _line("a plain mean", f"is off by {found.mean_excess:+.1f}%")
     if watch.unit != "ns":
-        error = 100 * (found.figure / counters.SYNTHETIC_CYCLES - 1)
+        error = 100 * (found.time / counters.SYNTHETIC_CYCLES - 1)
         reading = (
-            f"{found.figure:,.0f} {watch.unit} ({error:+.2f}%{'' if found.is_ok else ', noisy'})"
+            f"{found.time:,.0f} {watch.unit} ({error:+.2f}%{'' if found.is_ok else ', noisy'})"
         )
         _line("known length", f"{counters.SYNTHETIC_CYCLES:,} cycles read as {reading}")
 
@@ -109,7 +115,7 @@ def examine(compilers: list[str], target: str, recalibrate: bool) -> bool:
     with closing(connect(target)) as connected:
         _show_machine(connected)
     request = Request(Selection(["kindi-256-3-4-2"], ["clean"]), compilers[:1], target=target)
-    with alone_on_this_machine(), open_field(request) as field:
+    with open_field(request, alone_on_this_machine()) as field:
         field.build()
         field.verify()
         for contender in field.running:

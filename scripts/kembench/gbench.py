@@ -60,7 +60,7 @@ def run(field: Field, program: Path, counter: str | None, arguments: list[str]) 
     if not field.running:
         return 1
 
-    watch = counters.of(field.running[0], counter)
+    watch = counters.of(field.running, counter)
     lines = [f"{watch.counter.name} {watch.unit} {field.target.machine.core or 0}"]
     for contender in field.running:
         entry = contender.entry

@@ -112,7 +112,7 @@ STAGES = {
     "valgrind": ("massif callgrind audit", []),
 }
 CASES = dict(zip(STAGES, random.Random(1).sample(CRASHES, len(STAGES)), strict=True))
-CASES["valgrind"] = "abort"
+CASES["valgrind"] = "exit"
 
 
 @pytest.fixture(scope="module")

@@ -2,18 +2,17 @@ import pytest
 
 from kembench.timing.budget import Budget
 from kembench.timing.effort import Effort
-from kembench.timing.series import Series
 
 
 def spend(effort, costs, overrun=1.0, settles=None):
-    """Run rounds on a simulated clock. Returns each series' slices, and the time taken."""
-    now, costs = [0.0], {Series(name): cost for name, cost in costs.items()}
+    """Run rounds on a simulated clock. Returns each series' processes, and the time taken."""
+    now, costs = [0.0], dict(costs)
     budget, taken = Budget(costs, effort, 1, lambda: now[0]), dict.fromkeys(costs, 0)
     while True:
-        unsettled = [s for s in costs if taken[s] != (settles or {}).get(s.operation)]
+        unsettled = [s for s in costs if taken[s] != (settles or {}).get(s)]
         budget.begin_round(unsettled)
         if not any(map(budget.is_due, unsettled)):
-            return {series.operation: count for series, count in taken.items()}, now[0]
+            return taken, now[0]
         for series in filter(budget.is_due, unsettled):
             seconds = costs[series] * (overrun if costs[series] > 1 else 1)
             now[0] += seconds
@@ -25,7 +24,7 @@ def spend(effort, costs, overrun=1.0, settles=None):
 def test_a_slow_operation_does_not_starve_a_quick_one(overrun):
     taken, _ = spend(Effort(), {"keygen": 5, "encaps": 0.01}, overrun)
     assert taken["encaps"] == pytest.approx(2000, abs=2)
-    assert taken["keygen"] == 12
+    assert taken["keygen"] == 15
 
 
 def test_a_given_budget_holds_and_is_shared():
@@ -36,8 +35,25 @@ def test_a_given_budget_holds_and_is_shared():
 
 def test_time_that_quick_operations_leave_goes_to_slow_ones():
     taken, _ = spend(Effort(), {"keygen": 5, "encaps": 0.01}, settles={"encaps": 16})
-    assert taken == {"keygen": 16, "encaps": 16}
+    assert taken == {"keygen": 19, "encaps": 16}
 
 
 def test_even_no_time_gives_an_interval():
     assert spend(Effort(budget=0.1), {"keygen": 5, "encaps": 0.01})[0] == {"keygen": 2, "encaps": 2}
+
+
+def test_a_process_that_hung_takes_no_time_from_the_others():
+    now = [0.0]
+    budget = Budget({"encaps": 0.01}, Effort(budget=10), 1, lambda: now[0])
+    now[0] += 60
+    assert budget.left == 0
+    budget.refund(60)
+    assert budget.left == 10
+
+
+@pytest.mark.parametrize(("effort", "seconds"), [(Effort(), 22), (Effort(budget=20), 20)])
+def test_an_input_dependent_operation_extends_only_a_default_budget(effort, seconds):
+    budget = Budget({"sign": 0.01}, effort, 1)
+    budget.extend_for("sign")
+    budget.extend_for("sign")
+    assert budget.seconds == seconds

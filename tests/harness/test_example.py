@@ -1,22 +1,29 @@
-"""results/example is a real run in format version 1. It must open, whole, in every release."""
+"""A real run of each format version. They must open, whole, in every release."""
 
 import json
 
 import pytest
 from scipy.stats import trim_mean
 
+from kembench.results.model import FORMAT_VERSION
 from kembench.results.read import read
 from support import ROOT, kembench
 
 EXAMPLE = ROOT / "results" / "example"
+FOLDERS = {1: EXAMPLE, 2: ROOT / "tests" / "formats" / "2"}
 
 
-def test_format_version_1_opens_whole():
-    assert json.loads((EXAMPLE / "run.json").read_text())["format_version"] == 1
-    results = read(EXAMPLE)
+def test_every_format_version_has_a_folder():
+    assert list(FOLDERS) == list(range(1, FORMAT_VERSION + 1))
+
+
+@pytest.mark.parametrize(("version", "folder"), FOLDERS.items())
+def test_each_format_version_opens_whole(version, folder):
+    assert json.loads((folder / "run.json").read_text())["format_version"] == version
+    results = read(folder)
     results.load()
     assert results.problems == []
-    assert len(results.summary) == len((EXAMPLE / "summary.csv").read_text().splitlines()) - 1
+    assert len(results.summary) == len((folder / "summary.csv").read_text().splitlines()) - 1
     for table in (results.profiles, results.symbols, results.timeline):
         assert set(table.scheme) == set(results.run.schemes)
 

@@ -3,11 +3,12 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kembench.profiling import frames, shares
+from kembench.profiling import frames, sampler, shares
 from kembench.profiling.frames import Frame
 from support import need
 from toys import BRIEF, run_toys
@@ -57,7 +58,7 @@ def test_permutations_and_random_bytes_are_counted(results):
 
 def test_without_valgrind_a_run_finishes_and_says_what_it_left_out(tmp_path):
     (tmp_path / "bin").mkdir()
-    for tool in ("cc", "as", "ld", "nm", "size", "addr2line", "sh", "cargo", "rustc"):
+    for tool in ("cc", "as", "ld", "nm", "size", "addr2line", "objdump", "sh", "cargo", "rustc"):
         (tmp_path / "bin" / tool).symlink_to(Path(shutil.which(tool) or need(tool)))
     build = f"{os.environ['KEMBENCH_BUILD_DIR']}-no-valgrind"
     env = {"PATH": str(tmp_path / "bin"), "KEMBENCH_BUILD_DIR": build}
@@ -82,6 +83,27 @@ def test_without_valgrind_a_run_finishes_and_says_what_it_left_out(tmp_path):
 )
 def test_the_innermost_known_function_decides_the_group(path, group):
     assert shares.group_of(tuple(path)) == group
+
+
+def test_intervals_of_time_shares_allow_for_processes_that_differ():
+    """Treating the stacks as independent would hold the true share about half of the time."""
+    random, held = np.random.default_rng(3), []
+    paths = [(("ntt", ""),), (("shake128", ""),)]
+    for _ in range(150):
+        stacks = [
+            (process, paths[int(hit)])
+            for process, share in enumerate(random.normal(0.4, 0.12, 6))
+            for hit in random.random(120) < share
+        ]
+        found = {row.metric: row for row in sampler.group_shares("keygen", stacks, True)}
+        held.append(found["time_share_hashing"].low <= 40 <= found["time_share_hashing"].high)
+    assert np.mean(held) >= 0.92
+
+
+@pytest.mark.parametrize(("is_undisturbed", "status"), [(True, "ok"), (False, "noisy")])
+def test_time_shares_from_a_disturbed_core_are_noisy(is_undisturbed, status):
+    stacks = [(process, ((name, ""),)) for process in range(6) for name in ["ntt", "pack"] * 60]
+    assert {row.status for row in sampler.group_shares("", stacks, is_undisturbed)} == {status}
 
 
 SITES = st.tuples(st.sampled_from(["ntt", "pack", "shake128", "memcpy", "dec"]), st.just(""))

@@ -42,6 +42,14 @@ def test_the_raw_samples_give_every_time_again(sweep):
         assert row.status in ("ok", "noisy")
 
 
+def test_every_sample_is_one_call_and_no_input_is_kept_twice(sweep):
+    samples = sweep.table("samples.csv.gz")
+    assert set(samples.batch) == {1}
+    assert samples.groupby(["build", "operation", "input"]).kept.sum().max() <= 1
+    assert sweep.run["timing"]["covers_other_runs"]
+    assert (sweep.run["timing"]["precision"], sweep.run["timing"]["input_precision"]) == (2, 6)
+
+
 def test_ticks_are_never_called_cycles(sweep):
     timing = sweep.run["timing"]
     units = {"rdtsc": "est-cycles", "cntvct": "est-cycles", "clock": "ns"}
@@ -60,7 +68,8 @@ def test_a_precision_out_of_reach_is_noisy_everywhere(tmp_path):
     results = run_toys(tmp_path, {"toy": []}, "--measure", "time", *effort)
     assert results.done.returncode == 0
     assert results.row("toy", "", "total_time").status == "noisy"
-    assert "are noisy" in results.done.stderr
+    assert "times are noisy because" in results.done.stderr
+    assert set(results.entry("toy")["noise"]) == {"keygen", "encaps", "decaps", "reject"}
     assert "noisy" in (results.folder / "report.md").read_text()
 
 

@@ -47,8 +47,8 @@ DAMAGE = {
     "two values for one figure": lambda run: append(
         run / "summary.csv", "saber,avx2,gcc-O3,,total_time,5,4,6,est-cycles,ok"
     ),
-    "format version 2": lambda run: edit_run(
-        run / "run.json", lambda fields: fields.update(format_version=2, timing=[], novel=1)
+    "a later format version": lambda run: edit_run(
+        run / "run.json", lambda fields: fields.update(format_version=99, timing=[], novel=1)
     ),
     "entries.5.kind is left out": lambda run: edit_run(
         run / "run.json", lambda fields: fields["entries"][5].update(kind="quantum")

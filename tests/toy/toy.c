@@ -107,6 +107,14 @@ static void derive(uint8_t *ss, const uint8_t *pk, const uint8_t *ct) {
 
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     randombytes(ct, 32);
+#ifdef REMEMBERS_KEY
+    static uint8_t last_key[32];
+    ct[1] ^= memcmp(last_key, pk, 32) == 0;
+    memcpy(last_key, pk, 32);
+#endif
+#ifdef OWN_RANDOMNESS
+    ct[1] ^= (uint8_t)getpid();
+#endif
 #ifdef WRONG_KAT
     ct[0] ^= 1;
 #endif

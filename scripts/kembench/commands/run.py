@@ -40,7 +40,10 @@ def command(
     counter: Annotated[str | None, _timing("NAME", "Force a counter; `doctor` lists them.")] = None,
     quick: Annotated[bool, _timing(None, "Aim at ±2%, on a short budget.", "--quick")] = False,
     precision: Annotated[
-        str | None, _timing("PERCENT", "The interval to reach; ±0.5% by default.")
+        str | None,
+        _timing(
+            "PERCENT", "The interval to reach: ±0.5%, or ±3% where the cost depends on the input."
+        ),
     ] = None,
     budget: Annotated[
         float | None, _timing("SECONDS", "The most time to spend timing.", min=0.1, max=604_800)
@@ -56,7 +59,7 @@ def command(
         str | None, _report("SCHEME[/IMPL]", "Give ratios to this scheme or implementation.")
     ] = None,
     max_stack: Annotated[str | None, _report("SIZE", "Show what fits, such as 16KiB.")] = None,
-    max_ram: Annotated[str | None, _report("SIZE", "The same for stack and heap.")] = None,
+    max_ram: Annotated[str | None, _report("SIZE", "The same for RAM and buffers.")] = None,
     max_rom: Annotated[str | None, _report("SIZE", "The same for code and data.")] = None,
 ) -> None:
     """Build, verify and measure the selected schemes, then rank them."""
@@ -79,7 +82,7 @@ def command(
     effort = Effort(
         counter=counter or None,
         statistic=match_names([statistic or "iqm"], list(STATISTICS), "statistic")[0],
-        precision=_percent(precision) if precision else 2 if quick else Effort.precision,
+        precision=_percent(precision) if precision else None,
         budget=budget,
         iterations=iterations,
         quick=quick,

@@ -1,11 +1,15 @@
 """--measure profile."""
 
+import secrets
+
 from kembench import progress
 from kembench.contender import Contender
 from kembench.measure import inspection
 from kembench.measure.session import Session
 from kembench.profiling import callgrind, sampler, valgrind
 from kembench.profiling.findings import Findings, cached
+from kembench.timing import counters
+from kembench.timing.workers import InputSource, Workers
 
 
 def _count_instructions(contender: Contender) -> Findings:
@@ -18,17 +22,23 @@ def _count_instructions(contender: Contender) -> Findings:
 
 
 def _sample(session: Session) -> None:
-    """One at a time, as for timing. These depend on the machine's state, so are never cached."""
-    answers = {}
-
-    def collect(contender: Contender) -> None:
-        with inspection.attempt(session, contender, "profile"):
-            answers[contender] = sampler.collect(contender)
-
-    progress.each("Sampling", session.field.running, collect, jobs=1)
-    inspection.each(
-        session, "profile", "Naming samples", lambda c: sampler.interpret(c, answers[c])
-    )
+    """In rounds, as for timing. The shares depend on the machine's state, so are never cached."""
+    field, samplers = session.field, {}
+    watch = counters.of(field.running, session.effort.counter)
+    workers = Workers(field.target, watch, secrets.randbits(32), recalibrate=False)
+    with progress.bar("Sampling call stacks") as bar:
+        for _ in range(sampler.MOST_PROCESSES):
+            sound = [each for each in field.running if (each, "profile") not in session.troubles]
+            for contender in sound:
+                with inspection.attempt(session, contender, "profile"):
+                    if contender not in samplers:
+                        source = InputSource(contender, workers.random)
+                        samplers[contender] = sampler.Sampler(workers, source)
+                    if samplers[contender].due:
+                        workers.calibrate(samplers[contender].source)
+                        samplers[contender].take()
+            bar.update(sum(not each.due for each in samplers.values()), len(field.running))
+    inspection.each(session, "profile", "Naming functions", lambda c: samplers[c].interpret())
 
 
 def measure(session: Session) -> None:

@@ -2,84 +2,88 @@
 
 import secrets
 import time
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 
 from kembench.contender import Contender
 from kembench.measure.session import Session
-from kembench.results.model import KEY_COLUMNS, TimingInfo
+from kembench.results.model import KEY_COLUMNS, REJECT, TimingInfo
 from kembench.timing import counters, figures
 from kembench.timing import samples as sampling
 from kembench.timing.effort import STATISTICS
-from kembench.timing.rounds import Lane, Rounds
+from kembench.timing.noise import Cause
+from kembench.timing.rounds import Rounds, Timed
 from kembench.timing.series import Series, Verdict
-
-_RAW = ["slice", "batch", "count", "ticks", "instructions"]
-_DIGITS = {"latency": 1, "drift": 5, "ratio": 5, "value": 1, "ns": 1}
+from kembench.timing.workers import Workers
 
 
-def _table(contender: Contender, series: Series, verdict: Verdict, raw: bool) -> pd.DataFrame:
-    samples = pd.DataFrame(series.samples)
-    if raw:
-        samples["value"] = samples["raw"]
-    whose = {column: getattr(contender.entry, column) for column in KEY_COLUMNS}
-    table = samples[[*_RAW, *_DIGITS]].round(_DIGITS).assign(kept=verdict.kept.astype(int))
-    return table.assign(**whose, operation=series.operation)[[*whose, "operation", *table.columns]]
+def _table(contender: Contender, series: Series, verdict: Verdict) -> pd.DataFrame:
+    """The series' rows of samples.csv.gz."""
+    samples = series.samples
+    kept, group = np.zeros(len(samples), int), np.full(len(samples), None)
+    kept[verdict.selection.kept], group[verdict.selection.kept] = 1, verdict.selection.groups
+    return pd.DataFrame(
+        {
+            **{column: getattr(contender.entry, column) for column in KEY_COLUMNS},
+            "operation": series.operation,
+            "slice": samples["process"],
+            "batch": 1,
+            **{column: samples[column] for column in ("count", "ticks", "instructions")},
+            "latency": samples["latency"].round(1),
+            "drift": samples["drift"].round(5),
+            "ratio": np.maximum(samples["ratio_before"], samples["ratio_after"]).round(5),
+            "value": series.values(np.arange(len(samples))).round(1),
+            "ns": samples["ns"].round(1),
+            "kept": kept,
+            "input": samples["input"],
+            "key": samples["key"] if series.has_keys else None,
+            "group": group,
+        }
+    )
 
 
-def _conclude_lane(session: Session, rounds: Rounds, lane: Lane) -> None:
-    contender, watch, effort = lane.contender, rounds.watch, rounds.effort
-    found = []
-    for series in lane.series:
-        if verdict := series.judge(rounds.calibration.ratio, effort):
-            found += figures.of_series(series, verdict, watch, effort)
-            session.samples.append(_table(contender, series, verdict, bool(effort.iterations)))
-        else:
-            found += figures.missing(
-                series.operation, figures.unit_of(watch, effort), "interrupted"
-            )
+def _conclude_one(session: Session, timed: Timed, ratio: float | None) -> None:
+    contender, found = timed.contender, []
+    for series in timed.series:
+        series.verdict = verdict = series.judge(ratio)
+        if verdict is None:
+            found += figures.missing(series.operation, series.unit, "interrupted")
+            continue
+        found += figures.of_series(series, verdict)
+        session.samples.append(_table(contender, series, verdict))
+        if verdict.noise:
+            contender.entry.noise[series.operation] = str(verdict.noise)
     contender.figures += found + figures.totals(found)
 
 
-def _advise(session: Session, rounds: Rounds, quiet_share: float) -> None:
-    times = [f for each in session.field.running for f in each.figures if f.metric == "time"]
-    noisy = sum(figure.status == "noisy" for figure in times)
-    if not noisy:
-        return
-    if rounds.effort.iterations:
-        advice = "--iterations keeps disturbed samples too. Leave it out for figures that repeat."
-    elif rounds.calibration.is_doubted:
-        advice = (
-            "The core was never as quiet as it is remembered to be. Run again later or, if the "
-            "machine really is idle, with --recalibrate."
+def _advise(session: Session, series: list[Series], is_doubted: bool) -> None:
+    verdicts = [each.verdict for each in series if each.verdict and each.operation != REJECT]
+    for cause, count in Counter(each.noise.cause for each in verdicts if each.noise).most_common():
+        cure = cause.cure
+        if cause is Cause.DISTURBED and is_doubted:
+            cure = "Run again later or, if the machine really is idle, with --recalibrate."
+        session.field.note(
+            f"{count} of {len(verdicts)} times are noisy because {cause.description}. {cure}"
         )
-    elif quiet_share < 0.25:
-        advice = (
-            f"The core was undisturbed for only {quiet_share:.0%} of the samples. Stop other work "
-            "or raise --budget; `kembench doctor` says what else helps."
-        )
-    else:
-        advice = (
-            "Operations that are long or that retry need more samples: raise --budget, or select "
-            "fewer schemes."
-        )
-    session.field.note(f"{noisy} of {len(times)} times are noisy. {advice}")
 
 
 def _conclude(session: Session, rounds: Rounds, seed: int, seconds: float) -> None:
-    watch, effort, ratio = rounds.watch, rounds.effort, rounds.calibration.ratio
-    lanes = [lane for lane in rounds.lanes if lane.contender.ok]
-    for lane in lanes:
-        _conclude_lane(session, rounds, lane)
-    quiet = [sampling.quiet(series.samples, ratio) for lane in lanes for series in lane.series]
-    taken = sum(map(len, quiet))
-    quiet_share = sum(map(np.count_nonzero, quiet)) / taken if taken else 0.0
+    watch, calibration, effort = rounds.workers.watch, rounds.workers.calibration, rounds.effort
+    for timed in rounds.running():
+        with timed.contender.attempt():
+            _conclude_one(session, timed, calibration.ratio)
+    series = [each for timed in rounds.running() for each in timed.series]
+    masks = [sampling.undisturbed(each.samples, calibration.ratio) for each in series]
+    undisturbed_share = sum(map(np.count_nonzero, masks)) / max(1, sum(map(len, masks)))
     session.run.timing = TimingInfo(
         counter=watch.counter.name,
-        unit=figures.unit_of(watch, effort),
+        unit=rounds.timed[0].series[0].unit,
         statistic=STATISTICS[effort.statistic],
-        precision=effort.precision,
+        precision=effort.goal(input_dependent=False),
+        input_precision=effort.goal(input_dependent=True),
+        covers_other_runs=True,
         budget=round(rounds.budget, 1) if np.isfinite(rounds.budget) else None,
         iterations=effort.iterations,
         seconds=round(seconds, 1),
@@ -87,12 +91,12 @@ def _conclude(session: Session, rounds: Rounds, seed: int, seconds: float) -> No
         overhead=watch.counter.overhead,
         step=watch.counter.step,
         ticks_per_ns=watch.timer.per_ns,
-        quiet_ratio=ratio,
-        quiet_share=round(quiet_share, 3),
+        quiet_ratio=calibration.ratio,
+        quiet_share=round(undisturbed_share, 3),
         refused=watch.refused,
     )
-    rounds.calibration.save()
-    _advise(session, rounds, quiet_share)
+    calibration.save()
+    _advise(session, series, calibration.is_doubted)
 
 
 def _fill_gaps(session: Session, status: str) -> None:
@@ -112,9 +116,10 @@ def measure(session: Session) -> None:
         for contender in field.running:
             contender.entry.detail = "verified under emulation"
         return
-    watch = counters.of(field.running[0], session.effort.counter)
+    watch = counters.of(field.running, session.effort.counter)
     seed, started = secrets.randbits(32), time.monotonic()
-    rounds = Rounds(field.running, watch, session.effort, seed)
+    workers = Workers(field.target, watch, seed, recalibrate=session.effort.recalibrate)
+    rounds = Rounds(field.running, workers, session.effort)
     try:
         rounds.run()
     finally:

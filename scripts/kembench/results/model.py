@@ -1,10 +1,10 @@
-"""The contents of a results folder, format version 1. docs/results.md describes each field."""
+"""The contents of a results folder. docs/results.md describes each field."""
 
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 KEM_OPERATIONS = ("keygen", "encaps", "decaps")
 PKE_OPERATIONS = ("encrypt", "decrypt")

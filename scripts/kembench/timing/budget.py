@@ -1,4 +1,4 @@
-"""Sharing out the time, so that a slow key generation does not starve the quick operations."""
+"""Share out the time, so that a slow key generation does not starve the quick operations."""
 
 import math
 import time
@@ -7,25 +7,26 @@ from collections.abc import Callable
 from kembench.timing.effort import Effort
 from kembench.timing.series import Series
 
-_SLOW_SECONDS = 0.05  # Of one slice.
-_LEAST_SLICES = 2  # Any fewer give no interval.
+_SLOW_SECONDS = 0.05  # Of the calls of one operation in one process.
+_INPUT_DEPENDENT_SECONDS = 2
+_LEAST_PROCESSES = 2  # Any fewer give no interval.
 
 
 class Budget:
-    """Quick series take a slice in every round. Each slow one has a quota of slices, spread over
-    the time that the quick ones have, and takes more only when those are all settled."""
+    """Quick series get a process in every round. Each slow one has a quota of processes, spread
+    over the time that the quick ones have, and takes more only when those are all settled."""
 
     def __init__(
         self,
         costs: dict[Series, float],
         effort: Effort,
-        contenders: int,
+        implementations: int,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        own = effort.default_budget(contenders)
-        each = 0.5 if effort.quick else 2  # Seconds for a slow series, or else its least slices.
+        own = effort.default_budget(implementations)
+        each = 0.5 if effort.quick else 2  # The least seconds for a slow series.
         self._quotas = {
-            series: max(1.2 * effort.least_slices, each / cost)
+            series: max(2.4 * effort.least_groups, each / cost)
             for series, cost in costs.items()
             if cost > _SLOW_SECONDS and not effort.iterations
         }
@@ -40,6 +41,8 @@ class Budget:
         self._clock, self._start, self._slow_seconds = clock, clock(), 0.0
         self._taken = dict.fromkeys(costs, 0)
         self._only_slow = False
+        self._extension = _INPUT_DEPENDENT_SECONDS / (4 if effort.quick else 1)
+        self._extended: set[Series] = set()
 
     @property
     def left(self) -> float:
@@ -55,14 +58,25 @@ class Budget:
     def is_due(self, series: Series) -> bool:
         """False for all, once the time is spent."""
         taken = self._taken[series]
-        if taken < _LEAST_SLICES:
+        if taken < _LEAST_PROCESSES:
             return True
-        # Slow slices may cost more than was foreseen. That is not taken from the quick ones.
+        # Slow processes may cost more than was foreseen. That is not taken from the quick ones.
         if self.left == 0 and (self._is_strict or self._only_slow or self._progress >= 1):
             return False
         if series not in self._quotas or self._only_slow:
             return True
         return taken < self._quotas[series] * min(1, self._progress)
+
+    def extend_for(self, series: Series) -> None:
+        """An input-dependent operation needs thousands of calls, so it adds to a default budget."""
+        if not self._is_strict and series not in self._extended:
+            self._extended.add(series)
+            self.seconds += self._extension
+            self._quick_seconds += self._extension
+
+    def refund(self, seconds: float) -> None:
+        """The time that a failed process took, such as one that hung, is not taken from others."""
+        self._start += seconds
 
     def charge(self, taken: list[Series], seconds: float) -> None:
         for series in taken:

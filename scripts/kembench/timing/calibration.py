@@ -1,4 +1,4 @@
-"""The probes' ratio on an undisturbed core: finding it, remembering it, and doubting it."""
+"""Calibrate the probe ratio that identifies an undisturbed core, and cache it for each machine."""
 
 import hashlib
 from dataclasses import dataclass
@@ -22,14 +22,14 @@ _BUSY = 0.3
 def find_ratio(samples: Samples) -> float | None:
     """The lowest sharp peak among the ratios. An undisturbed core gives the same ratio every time,
     while contention raises it by varying amounts."""
-    ratios = np.sort(samples["ratio"][samples["drift"] <= DRIFT_TOLERANCE])
+    ratios = np.sort(samples["ratio_before"][samples["drift"] <= DRIFT_TOLERANCE])
 
     def within(share: float) -> np.ndarray:
         upper = np.searchsorted(ratios, ratios * (1 + share), side="right")
         return np.asarray(upper - np.searchsorted(ratios, ratios * (1 - share)))
 
     near = within(0.01)
-    peaks = ratios[(near >= max(40, 0.005 * len(samples))) & (near >= 0.6 * within(0.04))]
+    peaks = ratios[(near >= max(20, 0.005 * len(samples))) & (near >= 0.6 * within(0.04))]
     if len(peaks) == 0:
         return None
     return float(np.median(peaks[peaks <= peaks[0] * (1 + RATIO_TOLERANCE)]))

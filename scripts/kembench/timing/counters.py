@@ -13,7 +13,6 @@ THROUGHPUT_PROBE_ADDS = 32768
 SYNTHETIC_CYCLES = 96000
 
 _STEPS_IN_A_PROBE = 400
-_STEPS_IN_A_SAMPLE = 400
 
 
 @dataclass(frozen=True)
@@ -49,11 +48,6 @@ class Stopwatch:
         ticks = self.timer.per_cycle * LATENCY_PROBE_CYCLES
         return math.ceil(_STEPS_IN_A_PROBE * self.timer.step / ticks)
 
-    def batch(self, nanoseconds: float) -> int:
-        """How many calls of this length to time together."""
-        step = max(each.step / each.per_ns for each in (self.counter, self.timer))
-        return math.ceil(_STEPS_IN_A_SAMPLE * step / max(nanoseconds, step))
-
     @property
     def options(self) -> dict[str, Any]:
         return {"counter": self.counter.name, "timer": self.timer.name, "scale": self.scale}
@@ -84,15 +78,16 @@ def choose(verdicts: list[dict[str, Any]], forced: str | None) -> Stopwatch:
     return Stopwatch(counter, counter if counter.is_timer else timers[0], refused)
 
 
-def examine(contender: Contender) -> list[dict[str, Any]]:
-    """Any runner will do, since none of the scheme's code runs."""
-    try:
-        return contender.ask("counters", core=contender.target.machine.core or 0)
-    except Failure as failure:
-        raise KembenchError(
-            f"The counters could not be tested: {failure.detail}. Use --measure size,memory."
-        ) from None
+def examine(contenders: list[Contender]) -> list[dict[str, Any]]:
+    """Any runner will do, since none of its operations is called. The first that works is used."""
+    detail = ""
+    for contender in contenders:
+        try:
+            return contender.ask("counters", core=contender.target.machine.core or 0)
+        except Failure as failure:
+            detail = failure.detail
+    raise KembenchError(f"The counters could not be tested: {detail}. Use --measure size,memory.")
 
 
-def of(contender: Contender, forced: str | None) -> Stopwatch:
-    return choose(examine(contender), forced)
+def of(contenders: list[Contender], forced: str | None) -> Stopwatch:
+    return choose(examine(contenders), forced)

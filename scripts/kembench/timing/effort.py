@@ -1,4 +1,4 @@
-"""How hard to try."""
+"""Timing options: the precision to reach and the time allowed."""
 
 from dataclasses import dataclass
 
@@ -9,16 +9,25 @@ STATISTICS = {"iqm": "interquartile mean", "median": "median", "mean": "mean"}
 class Effort:
     counter: str | None = None
     statistic: str = "iqm"
-    precision: float = 0.5  # The half-width of the interval, in percent.
-    budget: float | None = None  # Seconds. Without it, in proportion to the field.
+    precision: float | None = None  # The half-width of the interval, in percent.
+    budget: float | None = None  # Seconds. Without it, in proportion to the implementations.
     iterations: int | None = None  # A fixed number of samples, all kept and none scaled.
     quick: bool = False
     recalibrate: bool = False
 
-    @property
-    def least_slices(self) -> int:
-        """No figure is `ok` that rests on fewer processes."""
-        return 5 if self.quick else 10
+    def goal(self, *, input_dependent: bool) -> float:
+        """The precision to reach, in percent."""
+        if self.precision is not None:
+            return self.precision
+        if input_dependent:
+            return 6 if self.quick else 3
+        return 2 if self.quick else 0.5
 
-    def default_budget(self, contenders: int) -> float:
-        return max(3, 0.3 * contenders) if self.quick else max(20, 1.2 * contenders)
+    @property
+    def least_groups(self) -> int:
+        """A time is not `ok` unless it rests on this many independent groups of inputs."""
+        return 3 if self.quick else 6
+
+    def default_budget(self, implementations: int) -> float:
+        """In seconds."""
+        return max(3, 0.25 * implementations) if self.quick else max(20, 0.65 * implementations)

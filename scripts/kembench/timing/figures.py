@@ -1,70 +1,87 @@
-"""From judged samples to the rows of summary.csv."""
+"""Turn the samples of a series into rows of summary.csv."""
 
 import math
 
 import numpy as np
 
 from kembench.results.model import KEM_OPERATIONS, REJECT, Figure
-from kembench.timing.counters import Stopwatch
-from kembench.timing.effort import Effort
 from kembench.timing.series import Series, Verdict
-from kembench.timing.statistics import Estimate, distribution, estimate
-
-# Samples cannot show what all the slices of a run share, such as the binary's place in memory.
-# No interval claims to be narrower than this share of its figure.
-FLOOR = 0.0025
-
-
-def unit_of(watch: Stopwatch, effort: Effort) -> str:
-    return watch.counter.unit if effort.iterations else watch.unit
+from kembench.timing.statistics import QUANTILES, Estimate, point
 
 
 def _figure(operation: str, metric: str, found: Estimate, unit: str, status: str) -> Figure:
     if math.isinf(found.half_width):
         return Figure(operation, metric, found.value, unit, status)
-    half_width = max(found.half_width, FLOOR * found.value)
-    low = max(0.0, found.value - half_width)
-    return Figure(operation, metric, found.value, unit, status, low, found.value + half_width)
+    low = max(0.0, found.value - found.half_width)
+    return Figure(operation, metric, found.value, unit, status, low, found.value + found.half_width)
 
 
-def of_series(series: Series, verdict: Verdict, watch: Stopwatch, effort: Effort) -> list[Figure]:
-    operation, unit = series.operation, unit_of(watch, effort)
-    status = "ok" if verdict.is_ok else "noisy"
+def _distribution(series: Series, verdict: Verdict, status: str) -> list[Figure]:
+    """Where the cost depends on the input, users quote the mean, the median or the 99th percentile.
+    Each then has its own interval, and is noisy if that is too wide or cannot be known."""
+    chosen, values = verdict.selection, series.values(verdict.selection.kept)
+    numbers = {
+        "mean": float(values.mean()),
+        "sd": float(values.std(ddof=1)) if len(values) > 1 else None,
+        **{name: float(np.quantile(values, share)) for name, share in QUANTILES.items()},
+    }
+    figures = {
+        name: Figure(series.operation, f"time_{name}", value, series.unit, status)
+        for name, value in numbers.items()
+    }
+    goal = series.effort.goal(input_dependent=True)
+    for name in ("mean", "median", "p99") if chosen.input_dependent else ():
+        found = series.interval(chosen, name).estimate
+        is_narrow = math.isfinite(found.percent) if name == "p99" else found.percent <= goal
+        own = status if is_narrow else "noisy"
+        figures[name] = _figure(series.operation, f"time_{name}", found, series.unit, own)
+    return list(figures.values())
+
+
+def of_series(series: Series, verdict: Verdict) -> list[Figure]:
+    operation, unit, chosen = series.operation, series.unit, verdict.selection
+    status = "noisy" if verdict.noise else "ok"
     if operation == REJECT:
-        return [_figure("decaps", "reject_time", verdict.estimate, unit, status)]
+        return [
+            _figure("decaps", "reject_time", verdict.interval.estimate, unit, status),
+            Figure("decaps", "reject_input_dependent", int(chosen.input_dependent), "flag"),
+        ]
 
-    kept = series.samples[verdict.kept]
-
-    def of(values: np.ndarray) -> Estimate:
-        return estimate(values, kept["slice"], effort.statistic)
+    kept, counter, statistic = (
+        series.samples[chosen.kept],
+        series.watch.counter,
+        series.effort.statistic,
+    )
 
     def plain(metric: str, value: float | None, own_unit: str) -> Figure:
         return Figure(operation, metric, value, own_unit, status)
 
-    wall = _figure(operation, "wall", of(kept["ns"]), "ns", status)
+    wall = _figure(
+        operation, "wall", series.interval(chosen, statistic, "ns").estimate, "ns", status
+    )
     rate, low, high = (1e9 / ns if ns else None for ns in (wall.value, wall.high, wall.low))
-    spread = distribution(kept["raw" if effort.iterations else "value"])
     figures = [
-        _figure(operation, "time", verdict.estimate, unit, status),
+        _figure(operation, "time", verdict.interval.estimate, unit, status),
         wall,
         Figure(operation, "ops_per_second", rate, "ops/s", status, low, high),
-        *(plain(f"time_{name}", value, unit) for name, value in spread.items()),
+        Figure(operation, "input_dependent", int(chosen.input_dependent), "flag"),
+        *_distribution(series, verdict, status),
         plain("samples", len(kept), "count"),
-        plain("slices", verdict.slices, "count"),
+        plain("slices", len(np.unique(kept["process"])), "count"),
         plain("kept", 100 * len(kept) / len(series.samples), "percent"),
-        plain("raw_mean", float(series.samples["raw"].mean()), watch.counter.unit),
+        plain("raw_mean", float(series.samples["raw"].mean()), counter.unit),
     ]
-    if watch.counter.unit == "cycles":
-        error = of(kept["estimate"]).value / of(kept["raw"]).value - 1
+    if counter.unit == "cycles":
+        error = point(kept["estimate"], statistic) / point(kept["raw"], statistic) - 1
         figures.append(plain("estimate_error", 100 * error, "percent"))
         if kept["instructions"].all():
-            retired = (kept["instructions"] - watch.counter.instruction_overhead) / kept["batch"]
-            figures.append(plain("instructions", of(retired).value, "instructions"))
+            retired = kept["instructions"] - counter.instruction_overhead
+            figures.append(plain("instructions", point(retired, statistic), "instructions"))
     return figures
 
 
 def totals(figures: list[Figure]) -> list[Figure]:
-    """The three share their slices, so their errors are added as if wholly correlated."""
+    """The three share their processes, so their errors are added as if wholly correlated."""
 
     def add(values: list[float | None]) -> float | None:
         return None if None in values else sum(value or 0 for value in values)

@@ -1,70 +1,82 @@
-"""From the runner's raw readings to samples, and which of them were taken in quiet."""
+"""Turn the runner's raw readings into samples, and tell which of them were disturbed.
+
+A sample is one timed call. bench/measurement.h describes the readings."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from kembench.timing.counters import LATENCY_PROBE_CYCLES, THROUGHPUT_PROBE_ADDS, Stopwatch
 
 Samples = NDArray[np.void]
 Mask = NDArray[np.bool_]
 
-_WHOLE = ["slice", "batch", "count", "ticks", "instructions"]
-_REAL = ["latency", "drift", "ratio", "value", "ns", "raw", "estimate", "twin"]
+_WHOLE = ["process", "input", "key", "digest", "count", "ticks", "instructions"]
+_REAL = ["latency", "drift", "ratio_before", "ratio_after", "preempted"]
+_REAL += ["value", "ns", "raw", "estimate"]
 DTYPE = np.dtype([*((name, np.int64) for name in _WHOLE), *((name, float) for name in _REAL)])
 
 RATIO_TOLERANCE = 0.02
 DRIFT_TOLERANCE = 0.01
-TWIN_TOLERANCE = 0.005
+_PREEMPTION_TOLERANCE = 0.002  # Of the call's time.
 
 
-def convert(
-    rows: list[list[int]], watch: Stopwatch, slice_number: int, batch: int, repeats: int
-) -> Samples:
-    """Each row holds the probes before a sample, then the sample. See bench/timing.c."""
-    latency, throughput, count, ticks, instructions, valid = np.array(rows, dtype=float).T
-    latency = np.maximum(latency - watch.timer.overhead, 1)
-    throughput = np.maximum(throughput - watch.timer.overhead, 1)
-    # In cycles an add: 1/4 on a core with four adders to itself.
-    ratio = throughput / latency * LATENCY_PROBE_CYCLES / THROUGHPUT_PROBE_ADDS
+def _overhead(empty_laps: NDArray[np.float64]) -> float:
+    """The mean of the lower three quarters, which drops interrupts and blends a coarse timer's
+    steps. Each process measures its own: one value for a run would shift all its times alike."""
+    return float(np.sort(empty_laps)[: len(empty_laps) - len(empty_laps) // 4].mean())
 
-    samples = np.zeros(len(rows) - 1, DTYPE)
-    samples["slice"], samples["batch"] = slice_number, batch
-    samples["count"], samples["ticks"] = count[:-1], ticks[:-1]
-    samples["instructions"] = instructions[:-1]
-    samples["latency"] = (latency[:-1] + latency[1:]) / 2
-    samples["drift"] = np.abs(np.diff(latency)) / samples["latency"]
-    samples["ratio"] = np.maximum(ratio[:-1], ratio[1:])
 
-    call_ticks = np.maximum(ticks[:-1] - watch.counter.tick_overhead, 1) / batch
+def convert(rows: ArrayLike, watch: Stopwatch, process: int) -> Samples:
+    """Each row holds an input, its key and its digest, and then a measurement."""
+    table = np.array(rows, dtype=float)
+    table = table[table[:, -1] == 1]  # The counter ran all the while.
+    samples = np.zeros(len(table), DTYPE)
+    if len(table) == 0:
+        return samples
+    samples["process"] = process
+    samples["input"], samples["key"], samples["digest"] = table[:, :3].T
+    count, ticks, instructions, empty_count, empty_ticks, preempted = table[:, 7:13].T
+    samples["count"], samples["ticks"], samples["instructions"] = count, ticks, instructions
+
+    tick_overhead = _overhead(empty_ticks)
+    probes = np.maximum(table[:, 3:7].T - tick_overhead, 1)
+    latencies, throughputs = probes[::2], probes[1::2]
+    # In cycles for each add: 1/4 on a core that has four adders to itself.
+    ratios = throughputs / latencies * LATENCY_PROBE_CYCLES / THROUGHPUT_PROBE_ADDS
+    samples["ratio_before"], samples["ratio_after"] = ratios
+    samples["drift"] = np.abs(latencies[1] - latencies[0]) / latencies.mean(axis=0)
+    # An interrupt in the second probe must not make the call look faster.
+    steady = samples["drift"] <= DRIFT_TOLERANCE
+    samples["latency"] = np.where(steady, latencies.mean(axis=0), latencies.min(axis=0))
+
+    call_ticks = np.maximum(ticks - tick_overhead, 1)
     samples["ns"] = call_ticks / watch.timer.per_ns
+    samples["preempted"] = preempted / samples["ns"]
     samples["estimate"] = call_ticks * watch.scale * LATENCY_PROBE_CYCLES / samples["latency"]
-    samples["raw"] = np.maximum(count[:-1] - watch.counter.overhead, 1) / batch
+    samples["raw"] = np.maximum(count - _overhead(empty_count), 1)
     samples["value"] = samples["estimate" if watch.unit == "est-cycles" else "raw"]
-    if repeats == 2:
-        # How far each sample lies above the other run of the same input.
-        passes = np.append(samples["value"], 1).reshape(2, -1)
-        samples["twin"] = (passes / passes[::-1] - 1).ravel()[:-1]
-    return np.compress(valid[:-1] == 1, samples)
+    return samples
 
 
-def quiet(samples: Samples, ratio: float | None) -> Mask:
-    """No input is compared with another, so a scheme that retries is not flattered."""
-    if ratio is None:
-        return np.zeros(len(samples), dtype=bool)
+def _near(ratios: NDArray[np.float64], ratio: float | None) -> Mask:
+    return np.abs(ratios / (ratio or np.inf) - 1) <= RATIO_TOLERANCE
+
+
+def started_undisturbed(samples: Samples, ratio: float | None) -> Mask:
+    """This looks only at the probes before each call, so it cannot depend on the call's cost.
+    `ratio` is that of the probes on an undisturbed core, or None if it is not known."""
+    return _near(samples["ratio_before"], ratio)
+
+
+def probes_undisturbed(samples: Samples, ratio: float | None) -> Mask:
+    return started_undisturbed(samples, ratio) & _near(samples["ratio_after"], ratio)
+
+
+def undisturbed(samples: Samples, ratio: float | None) -> Mask:
+    """A long call fails this more often than a short one, so it must not choose among inputs."""
     mask: Mask = (
-        (np.abs(samples["ratio"] / ratio - 1) <= RATIO_TOLERANCE)
+        probes_undisturbed(samples, ratio)
         & (samples["drift"] <= DRIFT_TOLERANCE)
-        & (np.abs(samples["twin"]) <= TWIN_TOLERANCE)
+        & (samples["preempted"] <= _PREEMPTION_TOLERANCE)
     )
-    return mask
-
-
-def least_disturbed(samples: Samples) -> Mask:
-    """For want of quiet samples: the faster run of each input, where the probes were calmest."""
-    faster = samples["twin"] <= 0
-    if not faster.any():
-        faster = ~faster
-    disturbance = samples["ratio"] * (1 + 4 * samples["drift"])
-    share = min(1, max(0.25, 8 / faster.sum()))
-    mask: Mask = faster & (disturbance <= np.quantile(disturbance[faster], share))
     return mask

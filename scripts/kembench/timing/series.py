@@ -1,113 +1,166 @@
-"""All the samples of one operation of one contender, and the figure that they support."""
+"""The samples of one operation of one implementation: what to time next, and what they show."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
+from kembench.timing import noise, selection, uncertainty
 from kembench.timing import samples as sampling
 from kembench.timing.counters import Stopwatch
 from kembench.timing.effort import Effort
-from kembench.timing.samples import Mask, Samples
-from kembench.timing.statistics import Estimate, estimate
+from kembench.timing.noise import Noise
+from kembench.timing.samples import Samples
+from kembench.timing.selection import Selection
+from kembench.timing.statistics import Values, point
+from kembench.timing.uncertainty import Interval
+from kembench.timing.workers import Input
 
-# Longer than this, a disturbance can come and go between the probes. Each input is then run twice.
-LONG_NS = 150_000
-_SLICE_NS = 1_000_000
-_MOST_INPUTS = 16
-# Calls that warm up an operation of up to this many nanoseconds. A longer one hides a cold start.
-_WARM_UPS = {400_000: 3, 3_000_000: 1}
-_FIXED_SLICES = 20
-
-
-@dataclass(frozen=True)
-class Pace:
-    """What one slice does for one operation."""
-
-    inputs: int
-    batch: int = 1
-    repeats: int = 1
-    warm_up: int = 0
-
-    def __str__(self) -> str:
-        return f"{self.inputs},{self.batch},{self.repeats},{self.warm_up}"
-
-    @property
-    def slots(self) -> int:
-        return self.warm_up + self.inputs * self.batch
-
-    @property
-    def calls(self) -> int:
-        return self.slots * self.repeats
+# The nanoseconds of timed calls, and the most inputs, that one process gives to one operation.
+_CONSTANT_COST_GROUP = 700_000, 12
+_INPUT_DEPENDENT_GROUP = 20_000_000, 256
+_LEAST_GROUP = {1_000_000: 8, 5_000_000: 4, math.inf: 2}  # For calls up to this many nanoseconds.
+_PROCESSES_FOR_ITERATIONS = 20
+_INPUTS_FOR_P99 = 1000
 
 
-@dataclass(frozen=True)
-class Verdict:
-    kept: Mask
-    estimate: Estimate
-    slices: int
-    is_ok: bool
+class Verdict(NamedTuple):
+    selection: Selection
+    interval: Interval
+    noise: Noise | None  # None if the time is `ok`.
 
 
 @dataclass(eq=False)
 class Series:
     operation: str
+    watch: Stopwatch
+    effort: Effort
     nanoseconds: float = 0  # Of one call, roughly.
-    parts: list[Samples] = field(default_factory=list)
+    has_keys: bool = True
+    samples: Samples = field(default_factory=lambda: np.zeros(0, sampling.DTYPE))
+    verdict: Verdict | None = None  # As of the last review.
     settled: bool = False
 
+    def add(self, samples: Samples) -> None:
+        self.samples = np.concatenate([self.samples, samples])
+
     @property
-    def samples(self) -> Samples:
-        if len(self.parts) != 1:
-            self.parts = [np.concatenate([np.zeros(0, sampling.DTYPE), *self.parts])]
-        return self.parts[0]
+    def input_dependent(self) -> bool:
+        return self.verdict is not None and self.verdict.selection.input_dependent
 
-    def pace(self, watch: Stopwatch, effort: Effort) -> Pace:
-        batch = watch.batch(self.nanoseconds)
-        warm_up = next((calls for most, calls in _WARM_UPS.items() if self.nanoseconds <= most), 0)
-        if effort.iterations:
-            share = min(500, math.ceil(effort.iterations / _FIXED_SLICES))
-            return Pace(min(share, effort.iterations - len(self.samples)), batch, 1, warm_up)
-        repeats = 2 if self.nanoseconds >= LONG_NS else 1
-        inputs = math.ceil(_SLICE_NS / (self.nanoseconds * batch * repeats))
-        return Pace(min(inputs, _MOST_INPUTS), batch, repeats, warm_up)
+    @property
+    def group_size(self) -> int:
+        if iterations := self.effort.iterations:
+            share = min(500, math.ceil(iterations / _PROCESSES_FOR_ITERATIONS))
+            return min(share, iterations - len(self.samples))
+        allowed, most = _CONSTANT_COST_GROUP
+        if self.verdict and self.input_dependent:
+            # Groups grow gradually, so that none outweighs all those before it.
+            allowed, limit = _INPUT_DEPENDENT_GROUP
+            most = min(limit, max(most, len(self.verdict.selection.kept) // 3))
+        least = next(size for limit, size in _LEAST_GROUP.items() if self.nanoseconds <= limit)
+        return min(most, max(least, math.ceil(allowed / self.nanoseconds)))
 
-    def _verdict(self, kept: Mask, column: str, effort: Effort, *, trusted: bool) -> Verdict:
-        chosen = self.samples[kept]
-        found = estimate(chosen[column], chosen["slice"], effort.statistic)
-        slices = len(np.unique(chosen["slice"]))
-        is_ok = trusted and slices >= effort.least_slices and found.percent <= effort.precision
-        return Verdict(kept, found, slices, is_ok)
+    @property
+    def _column(self) -> str:
+        return "raw" if self.effort.iterations else "value"
 
-    def judge(self, ratio: float | None, effort: Effort) -> Verdict | None:
-        samples = self.samples
+    @property
+    def unit(self) -> str:
+        return self.watch.counter.unit if self.effort.iterations else self.watch.unit
+
+    def next_inputs(self, ratio: float | None, new_input: Callable[[], Input]) -> list[Input]:
+        """Processes alternate between a group of new inputs and the second attempts at them. The
+        few inputs that remain unconfirmed go along with either."""
+        size, repeats = self.group_size, []
+        if len(self.samples) and not self.effort.iterations:
+            second, doubtful = selection.to_repeat(self.samples, ratio, self.step("value"))
+            chosen = np.concatenate([second, doubtful[:size]])
+            repeats = [Input(*each) for each in chosen[["input", "key"]].tolist()]
+            if 2 * len(second) >= size:
+                return repeats
+        return repeats + [new_input() for _ in range(size)]
+
+    def step(self, column: str) -> float:
+        """The resolution of one column of the samples."""
+        counter, timer = self.watch.counter, self.watch.timer
+        if column == "ns":
+            return timer.step / timer.per_ns
+        is_estimated = column == "value" and self.watch.unit == "est-cycles"
+        return counter.step / (timer.per_cycle if is_estimated else 1)
+
+    def interval(self, chosen: Selection, statistic: str, column: str | None = None) -> Interval:
+        column = column or self._column
+        return uncertainty.interval(
+            self.samples,
+            chosen,
+            self.samples[column],
+            statistic,
+            step=self.step(column),
+            is_in_cycles=column != "ns" and self.unit.endswith("cycles"),
+            has_keys=self.has_keys,
+        )
+
+    def values(self, indices: selection.Indices) -> Values:
+        return np.asarray(self.samples[self._column][indices])
+
+    def _select(self, ratio: float | None) -> Selection:
+        if self.effort.iterations:
+            everything = np.ones(len(self.samples), dtype=bool)
+            return selection.each_sample(self.samples, everything, ratio, self.step("value"))
+        return selection.select(self.samples, ratio, self.step("value"))
+
+    def judge(self, ratio: float | None) -> Verdict | None:
+        """`ratio` is that of the probes on an undisturbed core. None if there are no samples."""
+        samples, statistic = self.samples, self.effort.statistic
         if len(samples) == 0:
             return None
-        quiet = sampling.quiet(samples, ratio)
-        if effort.iterations:
-            # Nothing is left out, so the figure is sound only if the disturbed samples leave it so.
-            everything = np.ones(len(samples), dtype=bool)
-            figures = [
-                estimate(samples["raw"][mask], samples["slice"][mask], effort.statistic).value
-                for mask in (everything, quiet)
-                if mask.any()
-            ]
-            agree = quiet.any() and 100 * abs(figures[0] / figures[1] - 1) <= effort.precision
-            return self._verdict(everything, "raw", effort, trusted=bool(agree))
-        if len(np.unique(samples["slice"][quiet])) >= 3:
-            return self._verdict(quiet, "value", effort, trusted=True)
-        return self._verdict(sampling.least_disturbed(samples), "value", effort, trusted=False)
-
-    def review(self, ratio: float | None, effort: Effort) -> None:
-        """Go past the goal: stopping at the first lucky round would flatter the interval. The
-        fewer the slices, the less sure its width is, and the wider the margin."""
-        if effort.iterations:
-            self.settled = len(self.samples) >= effort.iterations
-            return
-        verdict = self.judge(ratio, effort)
-        self.settled = (
-            verdict is not None
-            and verdict.is_ok
-            and verdict.slices >= 1.6 * effort.least_slices
-            and verdict.estimate.percent <= (1 - 1.6 / math.sqrt(verdict.slices)) * effort.precision
+        chosen = self._select(ratio)
+        groups = chosen.group_count
+        if groups < 2 and not self.effort.iterations:
+            chosen = selection.least_disturbed(samples)
+        found, values = self.interval(chosen, statistic), self.values(chosen.kept)
+        other = self.values(chosen.alternative)
+        evidence = noise.Evidence(
+            interval=found,
+            groups=groups,
+            inputs=len(values),
+            input_dependent=chosen.input_dependent,
+            undisturbed_share=float(sampling.started_undisturbed(samples, ratio).mean()),
+            confirmed_share=float(values[chosen.confirmed].sum() / values.sum()),
+            alternative=point(other, statistic) if len(other) else 0,
         )
+        return Verdict(chosen, found, noise.diagnose(evidence, self.effort))
+
+    def _is_narrow(self, found: Interval, groups: int) -> bool:
+        """Go past the goal, since stopping at the first lucky round would flatter the interval.
+        The fewer the groups, the less sure its width is, and the wider the margin."""
+        goal = self.effort.goal(input_dependent=self.input_dependent) / 100 * found.value
+        room = math.sqrt(goal**2 - found.fixed**2) if goal > found.fixed else goal
+        return found.sampling <= (1 - 2 / max(4, groups)) * room
+
+    def review(self, ratio: float | None) -> None:
+        self.verdict = verdict = self.judge(ratio)
+        if verdict is None or self.effort.iterations:
+            self.settled = len(self.samples) >= (self.effort.iterations or 1)
+            return
+        chosen, groups = verdict.selection, verdict.selection.group_count
+        self.nanoseconds = float(self.samples["ns"][chosen.kept].mean())
+        self.settled = (
+            (verdict.noise is None or not verdict.noise.cause.more_samples_help)
+            and groups > self.effort.least_groups
+            and self._is_narrow(verdict.interval, groups)
+        )
+        if self.settled and chosen.input_dependent:
+            enough = self.effort.quick or len(chosen.kept) >= _INPUTS_FOR_P99
+            self.settled = enough and self._is_narrow(self.interval(chosen, "mean"), groups)
+
+    @property
+    def needs_more_keys(self) -> bool:
+        if self.settled or self.verdict is None or self.verdict.selection.group_count < 3:
+            return False
+        found = self.verdict.interval
+        goal = self.effort.goal(input_dependent=self.input_dependent) / 100 * found.value
+        return found.by_keys > max(1.3 * found.by_groups, goal / 2)

@@ -1,5 +1,7 @@
-"""A figure and its 95% interval. Samples of one process share its luck with addresses and
-neighbours, so the process is the unit of independence: the variances are cluster-robust."""
+"""A statistic and its 95% interval.
+
+Samples are not independent: those of one process share its addresses, and those of one key share
+its cost. So every variance is cluster-robust, over the clusters that the caller names."""
 
 import math
 from dataclasses import dataclass
@@ -9,53 +11,79 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 Values = NDArray[np.float64]
+Clusters = NDArray[np.int64]
+
+QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "p99": 0.99, "max": 1}
 
 
 @dataclass(frozen=True)
 class Estimate:
     value: float
-    half_width: float  # Infinite if all samples come from one process.
+    half_width: float  # Infinite if the samples are too few to tell.
 
     @property
     def percent(self) -> float:
         return 100 * self.half_width / self.value
 
 
-def _half_width(influence: Values, slices: NDArray[np.int64]) -> float:
+def half_width(influence: Values, clusters: Clusters) -> float:
     """For a statistic whose error is the mean of each sample's influence."""
-    cluster = np.unique(slices, return_inverse=True)[1]
-    sizes = np.bincount(cluster)
+    sizes = np.bincount(clusters)
+    sizes = sizes[sizes > 0]
     if len(sizes) < 2:
         return math.inf
-    # A few large slices among small ones count as few.
+    # A few large clusters among small ones count as few.
     effective = max(2.0, sizes.sum() ** 2 / (sizes**2).sum())
-    sums = np.bincount(cluster, influence - influence.mean())
+    sums = np.bincount(clusters, influence - influence.mean())
     deviation = math.sqrt((sums**2).sum() * effective / (effective - 1)) / len(influence)
     return float(stdtrit(effective - 1, 0.975)) * deviation
 
 
-def estimate(values: Values, slices: NDArray[np.int64], statistic: str) -> Estimate:
+def _share_error(share: float, count: int) -> float:
+    return 1.96 * math.sqrt(share * (1 - share) / count)
+
+
+def _quantile(values: Values, clusters: Clusters, share: float) -> Estimate:
+    """Woodruff's interval: that of the share below the quantile, mapped through the quantiles."""
+    value = float(np.quantile(values, share))
+    error = half_width(np.sign(values - value) / 2, clusters)
+    error = max(error, _share_error(share, len(values)))
+    if math.isinf(error) or (share > 0.5 and share + error > 1):
+        return Estimate(value, math.inf)
+    bounds = np.quantile(values, np.clip([share - error, share + error], 0, 1))
+    return Estimate(value, float(np.abs(bounds - value).max()))
+
+
+def _interquartile_mean(values: Values, clusters: Clusters) -> Estimate:
+    """Its influence is the winsorised value over the share used. A mode that lies just outside this
+    sample's middle half may lie inside the true one, so the values are winsorised a standard error
+    beyond the quartiles."""
+    ordered, count = np.sort(values), len(values)
+    cut = count // 4
+    middle = ordered[cut : count - cut]
+    errors = [
+        max(half_width(1.0 * outside, clusters), _share_error(0.25, count)) / 2
+        for outside in (values < middle[0], values > middle[-1])
+    ]
+    below, above = (int(max(0, cut - count * error)) for error in errors)
+    influence = np.clip(values, ordered[below], ordered[-1 - above]) * count / len(middle)
+    return Estimate(float(middle.mean()), half_width(influence, clusters))
+
+
+def estimate(values: Values, clusters: Clusters, statistic: str) -> Estimate:
+    """`statistic` is `iqm`, `mean` or a key of QUANTILES."""
     if statistic == "mean":
-        return Estimate(float(values.mean()), _half_width(values, slices))
-    if statistic == "median":
-        # Woodruff's interval: that of the share below the median, mapped through the quantiles.
-        median = float(np.median(values))
-        share = _half_width(np.sign(values - median) / 2, slices)
-        if math.isinf(share):
-            return Estimate(median, share)
-        bounds = np.quantile(values, np.clip([0.5 - share, 0.5 + share], 0, 1))
-        return Estimate(median, float(np.abs(bounds - median).max()))
-    # The mean of the middle half, whose influence is the winsorised value over the share used.
-    cut = len(values) // 4
-    middle = np.sort(values)[cut : len(values) - cut]
-    influence = np.clip(values, middle[0], middle[-1]) * len(values) / len(middle)
-    return Estimate(float(middle.mean()), _half_width(influence, slices))
+        return Estimate(float(values.mean()), half_width(values, clusters))
+    if statistic == "iqm":
+        return _interquartile_mean(values, clusters)
+    return _quantile(values, clusters, QUANTILES[statistic])
 
 
-def distribution(values: Values) -> dict[str, float | None]:
-    shares = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "p99": 0.99, "max": 1}
-    return {
-        "mean": float(values.mean()),
-        "sd": float(values.std(ddof=1)) if len(values) > 1 else None,
-        **{name: float(np.quantile(values, share)) for name, share in shares.items()},
-    }
+def point(values: Values, statistic: str) -> float:
+    """The statistic alone, which is far quicker than its interval."""
+    if statistic == "iqm":
+        cut = len(values) // 4
+        return float(np.sort(values)[cut : len(values) - cut].mean())
+    return float(
+        values.mean() if statistic == "mean" else np.quantile(values, QUANTILES[statistic])
+    )

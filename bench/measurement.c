@@ -1,0 +1,96 @@
+#include "measurement.h"
+
+#include <inttypes.h>
+#include <sys/resource.h>
+
+#include "platform.h"
+#include "probe.h"
+#include "runner.h"
+
+/* A call that ends sooner was not preempted, and is spared the system call that would tell. */
+enum { PREEMPTIBLE_NANOSECONDS = 100000 };
+
+struct usage {
+    uint64_t wall, running; /* In nanoseconds. */
+    long preemptions;
+};
+
+static struct stopwatch watch;
+static uint64_t scale;
+static uint64_t highest_ratio; /* Of the throughput probe to the latency probe, in thousandths. */
+static uint64_t patience;
+static struct usage last_usage;
+static bool usage_is_stale = true;
+
+static uint64_t nanoseconds_of(struct timeval time) {
+    return (uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_usec * 1000U;
+}
+
+/* The time since the last call in which this process was ready to run, but was not running. */
+static uint64_t time_preempted(void) {
+    struct rusage own;
+    getrusage(RUSAGE_SELF, &own);
+    const struct usage last = last_usage;
+    last_usage =
+        (struct usage){platform_nanoseconds(),
+                       nanoseconds_of(own.ru_utime) + nanoseconds_of(own.ru_stime), own.ru_nivcsw};
+    const uint64_t wall = last_usage.wall - last.wall, running = last_usage.running - last.running;
+    return own.ru_nivcsw != last.preemptions && wall > running ? wall - running : 0;
+}
+
+void measurement_open(void) {
+    watch = stopwatch_open(option_text("counter", "clock"), option_text("timer", "clock"));
+    scale = option_number("scale", 1);
+    highest_ratio = option_number("ratio", 0);
+    patience = option_number("patience", 0);
+}
+
+static struct probes run_probes(void) {
+    const uint64_t latency = stopwatch_probe(watch, probe_latency, scale);
+    return (struct probes){latency, stopwatch_probe(watch, probe_throughput, scale)};
+}
+
+bool measurement_begin(struct measurement *measurement) {
+    static uint64_t waiting_since;
+    if (usage_is_stale) {
+        time_preempted();
+        usage_is_stale = false;
+    }
+    const struct probes probes = measurement->before = run_probes();
+    const uint64_t now = platform_nanoseconds(), waited = waiting_since ? now - waiting_since : 0;
+    patience -= waited < patience ? waited : patience;
+    const bool begins = patience == 0 || 1000 * probes.throughput <= highest_ratio * probes.latency;
+    waiting_since = begins ? 0 : now;
+    return begins;
+}
+
+static void do_nothing(void *unused) {
+    (void)unused;
+}
+
+void measurement_take(struct measurement *measurement, void (*work)(void *), void *argument) {
+    const uint64_t start = platform_nanoseconds();
+    measurement->lap = stopwatch_time(watch, work, argument);
+    const uint64_t elapsed = platform_nanoseconds() - start;
+    measurement->after = run_probes();
+    stopwatch_time(watch, do_nothing, NULL); /* The first lap mispredicts its call. */
+    measurement->empty = stopwatch_time(watch, do_nothing, NULL);
+    measurement->preempted = elapsed > PREEMPTIBLE_NANOSECONDS ? time_preempted() : 0;
+}
+
+void measurement_rehearse(void (*work)(void *), void *argument) {
+    stopwatch_time(watch, work, argument);
+    usage_is_stale = true; /* The next call is not to be charged with this one's preemptions. */
+}
+
+void measurement_print(const struct measurement *s) {
+    const uint64_t numbers[] = {
+        s->before.latency, s->before.throughput, s->after.latency,    s->after.throughput,
+        s->lap.count,      s->lap.ticks,         s->lap.instructions, s->empty.count,
+        s->empty.ticks,    s->preempted,
+    };
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        fprintf(results, "%" PRIu64 ",", numbers[i]);
+    }
+    fprintf(results, "%d", s->lap.valid && s->empty.valid);
+}

@@ -1,0 +1,34 @@
+/* One timed call, with the evidence of whether anything disturbed it. */
+#ifndef KEMBENCH_MEASUREMENT_H
+#define KEMBENCH_MEASUREMENT_H
+
+#include "stopwatch.h"
+
+struct probes {
+    uint64_t latency, throughput; /* In ticks of the timer. */
+};
+
+struct measurement {
+    struct probes before, after;
+    struct lap lap;
+    struct lap empty;   /* A lap around no work, which gives the stopwatch's overhead. */
+    uint64_t preempted; /* Nanoseconds for which the system ran something else on the core. */
+};
+
+/* Open the stopwatch that the options counter=, timer=, scale= and ratio= describe. */
+void measurement_open(void);
+
+/* Run the probes that precede a call. Returns true if they show an undisturbed core, or once this
+ * process has waited for one as long as the option patience= allows, in nanoseconds. */
+bool measurement_begin(struct measurement *measurement);
+
+/* Time the work, and run the probes that follow it. */
+void measurement_take(struct measurement *measurement, void (*work)(void *), void *argument);
+
+/* Run the work by the same path and keep nothing, so that the path is warm too. */
+void measurement_rehearse(void (*work)(void *), void *argument);
+
+/* Write its numbers between commas, in the order that the Python package reads them. */
+void measurement_print(const struct measurement *measurement);
+
+#endif
