@@ -18,8 +18,8 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from kembench import tools
-from kembench.timing.counters import LATENCY_PROBE_CYCLES
+from kembench.measure.time.counters import LATENCY_PROBE_CYCLES
+from kembench.util import tools
 
 KEY = ["scheme", "implementation", "operation"]
 RUNS = 10

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from kembench import paths, tools
+from kembench.build import hooks
 from kembench.build.plan import common_includes, harness_flags
 from kembench.build.toolchain import toolchains
 from kembench.catalogue.selection import Selection
-from kembench.profiling import hooks
 from kembench.targets.local import Local
+from kembench.util import paths, tools
 
 Command = list[str | Path]
 
@@ -38,7 +38,7 @@ def harness() -> Iterator[Command]:
     target = Local()
     valgrind = hooks.compile_flags(toolchains([], [], target)[0])
     target.close()
-    kindi = Selection(KINDI_SETS[:1], ["clean"]).resolve()[0].recipe()
+    kindi = Selection(KINDI_SETS[:1], ["clean"]).resolve()[0].spec()
     adapted: Command = ["-include", kindi.api, *kindi.flags, *(f"-I{i}" for i in kindi.includes)]
     adapted += [f"-DKEMBENCH_FUNCTIONS={kindi.function_prefix}", "-DKEMBENCH_MACROS="]
     sources = [Path(name) for name in tracked("bench/*.c", "platforms/*.c", "profiling/*.c")]
@@ -54,18 +54,18 @@ def harness() -> Iterator[Command]:
 
 def kindi() -> Iterator[Command]:
     for implementation in Selection(KINDI_SETS).resolve():
-        recipe = implementation.recipe()
+        spec = implementation.spec()
         architecture = implementation.architecture or "x86_64"
-        flags: Command = ["-std=c11", *recipe.flags, *common_includes()]
-        flags += [f"-I{include}" for include in recipe.includes]
-        flags += [f"-m{feature}" for feature in recipe.features if architecture == "x86_64"]
-        yield from check_c([s for s in recipe.sources if s.suffix == ".c"], flags, architecture)
+        flags: Command = ["-std=c11", *spec.flags, *common_includes()]
+        flags += [f"-I{include}" for include in spec.includes]
+        flags += [f"-m{feature}" for feature in spec.features if architecture == "x86_64"]
+        yield from check_c([s for s in spec.sources if s.suffix == ".c"], flags, architecture)
 
 
 def library() -> Iterator[Command]:
-    recipe = Selection(KINDI_SETS[:1], ["clean"]).resolve()[0].recipe()
-    flags: Command = ["-std=c11", *recipe.flags, *common_includes(), "-Icrypto_kem/kindi/lib"]
-    flags += [f"-I{include}" for include in recipe.includes]
+    spec = Selection(KINDI_SETS[:1], ["clean"]).resolve()[0].spec()
+    flags: Command = ["-std=c11", *spec.flags, *common_includes(), "-Icrypto_kem/kindi/lib"]
+    flags += [f"-I{include}" for include in spec.includes]
     for role, name in {"BASE": "clean", "BEST": "vector"}.items():
         flags += [f"-DKINDI_{role}={name}", f'-DKINDI_{role}_NAME="{name}"']
     for architecture in CROSS:
@@ -76,6 +76,7 @@ def commands() -> Iterator[Command]:
     yield ["ruff", "check", "."]
     yield ["ruff", "format", "--check", "."]
     yield ["mypy"]
+    yield ["lint-imports", "--no-cache"]
     yield ["clang-format", "--dry-run", "--Werror", *tracked("*.c", "*.h", "*.cc")]
     yield ["shellcheck", *tracked("*.sh", ".ci/run")]
     yield ["actionlint", *tracked(".github/workflows/*.yml")]

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kembench.timing import samples
-from kembench.timing.counters import Counter, Stopwatch
-from kembench.timing.effort import Effort
-from kembench.timing.series import Series
-from kembench.timing.workers import Input
+from kembench.measure.options import TimingOptions
+from kembench.measure.time import samples
+from kembench.measure.time.counters import Counter, Stopwatch
+from kembench.measure.time.series import Series
+from kembench.measure.time.workers import Input
 
 TIMER = Counter("tsc", "ticks", is_timer=True, per_cycle=0.8, per_ns=2.5)
 PMU = Counter("pmu", "cycles", instruction_overhead=50)
@@ -99,7 +99,7 @@ class Core:
     def time(self, processes=200, effort=None, has_keys=False):
         """Take samples as a run does, until the time is settled or the processes are used up."""
         nanoseconds = float(self.cost(np.array([0.99]))[0] / 3)
-        series = Series("encaps", self.watch, effort or Effort(), nanoseconds, has_keys)
+        series = Series("encaps", self.watch, effort or TimingOptions(), nanoseconds, has_keys)
         for done in range(1, processes + 1):
             series.add(self.run(series.next_inputs(RATIO, self.new_input)))
             if done % 2 == 0 or done == processes or series.effort.iterations:

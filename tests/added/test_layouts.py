@@ -11,7 +11,7 @@ import pytest
 
 from added import toys
 from kembench.catalogue.selection import Selection
-from kembench.errors import UsageError
+from kembench.util.errors import UsageError
 from support import kembench
 
 MATCHED = "ok: 10 KAT record(s), common Keccak"

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from added import toys
-from kembench.profiling import mappings
+from kembench.measure.memory import mappings
 from support import need
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these calls are Linux's")

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kembench.added import meta
-from kembench.errors import UsageError
+from kembench.catalogue.external import meta
+from kembench.util.errors import UsageError
 
 CLEAN = "name: toy\ncategory: 3\nsecurity: CCA\ndefines: [K=3, FAST]\nflags: [-O2, -fwrapv]\n"
 

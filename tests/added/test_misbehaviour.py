@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from added import toys
-from kembench import progress
 from kembench.catalogue.selection import Selection
-from kembench.contender import Failure
-from kembench.field import Request, open_field
+from kembench.model.failure import Failure
+from kembench.runner.matrix import BuildOptions, open_matrix
 from kembench.targets.process import run_process
+from kembench.util import progress
 from support import kembench, need
 from toys import BRIEF, Results
 
@@ -39,20 +39,20 @@ def scheme(folder, when="", how=""):
 @pytest.fixture
 def built(tmp_path):
     folder = scheme(tmp_path / "any")
-    with open_field(Request(Selection(["any"], added=[folder]))) as field:
-        field.build()
-        yield field.running[0]
+    with open_matrix(BuildOptions(Selection(["any"], added=[folder]))) as matrix:
+        matrix.build()
+        yield matrix.running[0]
 
 
 def test_every_misbehaviour_in_every_command_gives_a_failure_or_the_right_answer(built):
     def outcome(case):
         command, how, early = case
         options = COMMANDS[command] | {"how": how, "early": early}
-        options["expected"] = 1 - built.timeout if how in HANGS else 0
+        options["expected"] = 1 - built.runner.timeout if how in HANGS else 0
         try:
             if command == "kat":
-                return built.run(command, **options)
-            return [sorted(answer) for answer in built.ask(command, **options)]
+                return built.runner.kat(**options)
+            return [sorted(answer) for answer in built.runner.ask(command, **options)]
         except Failure as failure:
             return failure.status
 
@@ -96,9 +96,9 @@ def test_an_interruption_ends_the_processes_of_worker_threads(tmp_path):
 
 def test_an_unexpected_error_costs_one_row_and_leaves_a_log(built):
     with built.attempt():
-        built.ask("loop", operation="decaps", ms=0, how="object")[0]["calls"]
+        built.runner.ask("loop", operation="decaps", ms=0, how="object")[0]["calls"]
     assert (built.entry.status, built.entry.detail) == ("error", "KeyError: 'calls'")
-    assert Path(__file__).name in built.log
+    assert Path(__file__).name in built.results.files[built.entry.log]
 
 
 # The runner's arguments at each stage, and the measurements that a failure there costs.

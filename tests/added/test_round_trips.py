@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from added import toys
-from kembench.errors import UsageError
-from kembench.round_trips import seconds_allowed
+from kembench.runner.round_trips import seconds_allowed
+from kembench.util.errors import UsageError
 from support import kembench, need
 
 # Each process that makes round trips leaves the scheme's name in a file.

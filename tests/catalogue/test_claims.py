@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from kembench import packages
+from kembench.catalogue import packages
 from kembench.catalogue.load import load
 
 PQCLEAN = [each for each in load() if each.name == "clean" and "pqcrypto" in (each.package or "")]
@@ -18,11 +18,11 @@ def first(scheme):
 
 @pytest.mark.parametrize("each", PQCLEAN, ids=lambda each: each.scheme)
 def test_claims_and_implementations_agree_with_pqclean(each):
-    recipe = each.recipe()
-    upstream = yaml.safe_load((recipe.api.parents[1] / "META.yml").read_bytes())
+    spec = each.spec()
+    upstream = yaml.safe_load((spec.api.parents[1] / "META.yml").read_bytes())
     assert each.info.category == upstream["claimed-nist-level"]
     assert each.info.security in upstream["claimed-security"]
-    assert (recipe.generator == "shake") == (upstream.get("nistkat-rng") == "hqc")
+    assert (spec.generator == "shake") == (upstream.get("nistkat-rng") == "hqc")
     ours = {other.name for other in load() if other.scheme == each.scheme}
     assert {listed["name"] for listed in upstream["implementations"]} <= ours
 
@@ -38,7 +38,7 @@ def test_kat_hashes_agree_with_liboqs():
     schemes = {plain(each.scheme): each.scheme for each in load()}
     assert liboqs.keys() <= schemes.keys()
     for name, hashes in liboqs.items():
-        kats = first(schemes[name]).recipe().kats
+        kats = first(schemes[name]).spec().kats
         assert kats[1] == hashes["single"], name
         assert kats.get(100, hashes["all"]) == hashes["all"], name
 
@@ -53,5 +53,5 @@ def test_bikes_claims_agree_with_liboqs():
 
 
 def test_only_x25519_is_without_a_kat():
-    recipes = {each.scheme: each.recipe() for each in load()}
-    assert [name for name, its in recipes.items() if not its.kats and not its.vectors] == ["x25519"]
+    specs = {each.scheme: each.spec() for each in load()}
+    assert [name for name, its in specs.items() if not its.kats and not its.vectors] == ["x25519"]

@@ -1,7 +1,7 @@
 import pytest
 
 from kembench.catalogue.selection import Selection
-from kembench.errors import UsageError
+from kembench.util.errors import UsageError
 from support import kembench
 
 FAMILY = """\

@@ -1,7 +1,7 @@
 import pytest
 
-from kembench.timing.budget import Budget
-from kembench.timing.effort import Effort
+from kembench.measure.options import TimingOptions
+from kembench.measure.time.budget import Budget
 
 
 def spend(effort, costs, overrun=1.0, settles=None):
@@ -22,36 +22,41 @@ def spend(effort, costs, overrun=1.0, settles=None):
 
 @pytest.mark.parametrize("overrun", [1, 3])
 def test_a_slow_operation_does_not_starve_a_quick_one(overrun):
-    taken, _ = spend(Effort(), {"keygen": 5, "encaps": 0.01}, overrun)
+    taken, _ = spend(TimingOptions(), {"keygen": 5, "encaps": 0.01}, overrun)
     assert taken["encaps"] == pytest.approx(2000, abs=2)
     assert taken["keygen"] == 15
 
 
 def test_a_given_budget_holds_and_is_shared():
-    taken, seconds = spend(Effort(budget=40), {"keygen": 5, "encaps": 0.01})
+    taken, seconds = spend(TimingOptions(budget=40), {"keygen": 5, "encaps": 0.01})
     assert 40 <= seconds < 45
     assert taken["keygen"] == 4
 
 
 def test_time_that_quick_operations_leave_goes_to_slow_ones():
-    taken, _ = spend(Effort(), {"keygen": 5, "encaps": 0.01}, settles={"encaps": 16})
+    taken, _ = spend(TimingOptions(), {"keygen": 5, "encaps": 0.01}, settles={"encaps": 16})
     assert taken == {"keygen": 19, "encaps": 16}
 
 
 def test_even_no_time_gives_an_interval():
-    assert spend(Effort(budget=0.1), {"keygen": 5, "encaps": 0.01})[0] == {"keygen": 2, "encaps": 2}
+    assert spend(TimingOptions(budget=0.1), {"keygen": 5, "encaps": 0.01})[0] == {
+        "keygen": 2,
+        "encaps": 2,
+    }
 
 
 def test_a_process_that_hung_takes_no_time_from_the_others():
     now = [0.0]
-    budget = Budget({"encaps": 0.01}, Effort(budget=10), 1, lambda: now[0])
+    budget = Budget({"encaps": 0.01}, TimingOptions(budget=10), 1, lambda: now[0])
     now[0] += 60
     assert budget.left == 0
     budget.refund(60)
     assert budget.left == 10
 
 
-@pytest.mark.parametrize(("effort", "seconds"), [(Effort(), 22), (Effort(budget=20), 20)])
+@pytest.mark.parametrize(
+    ("effort", "seconds"), [(TimingOptions(), 22), (TimingOptions(budget=20), 20)]
+)
 def test_an_input_dependent_operation_extends_only_a_default_budget(effort, seconds):
     budget = Budget({"sign": 0.01}, effort, 1)
     budget.extend_for("sign")

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from kembench.results.model import Machine
-from kembench.timing.calibration import Calibration, Load, find_ratio
+from kembench.measure.time.calibration import Calibration, Load, find_ratio
+from kembench.model.machine import Machine
 from simulated import RATIO, Core, constant
 
 GUEST = Machine(cpu="test", architecture="x86_64", system="Linux", virtual=True, core=1)

@@ -6,23 +6,23 @@ import resource
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from kembench import benchmark, cli
-from kembench.catalogue.selection import Selection
+from kembench import api, cli, pipeline
 from kembench.cli import COMMANDS
-from kembench.errors import UsageError
-from kembench.field import Request
-from kembench.files import locked
 from kembench.measure import memory, size
 from kembench.results import claim, write
-from kembench.timing.effort import Effort
+from kembench.util.errors import UsageError
+from kembench.util.files import locked
 from support import BIN, ROOT, kembench
 from toys import BRIEF, Results, catalogue, run_toys, toy_records
 
@@ -69,7 +69,7 @@ def test_list_shows_claims_and_implementations():
     ],
 )
 def test_wrong_usage_names_the_cure_without_waiting_or_writing(arguments, cure, tmp_path):
-    with benchmark.alone_on_this_machine():
+    with locked(Path(tempfile.gettempdir()) / "kembench.lock", ""):
         done = kembench(*arguments, cwd=tmp_path)
     assert done.returncode == 2
     assert cure in done.stderr
@@ -211,10 +211,10 @@ def run_in_a_thread(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
 
     def run(*measured):
-        arguments = Request(Selection(["toy"])), [*measured], Effort(quick=True, budget=0.3)
+        request = api.request(kem="toy", measure=measured, quick=True, budget=0.3)
         with ThreadPoolExecutor(1) as pool:
-            ending = pool.submit(benchmark.run, *arguments, tmp_path / "out").result()
-        return ending.status, Results(ending.folder)
+            ending = pool.submit(pipeline.run, request, tmp_path / "out", ["test"]).result()
+        return ending.exit_status, Results(ending.folder)
 
     return run
 
@@ -240,8 +240,9 @@ def test_a_file_that_cannot_be_written_is_named_and_costs_no_other(
         session.samples.append(pd.DataFrame({"value": np.random.default_rng(1).random(50_000)}))
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, limits[1]))
 
-    limits, measure = resource.getrlimit(resource.RLIMIT_FSIZE), memory.measure
-    monkeypatch.setattr(memory, "measure", enlarge_the_samples_and_limit_files)
+    limits, measure = resource.getrlimit(resource.RLIMIT_FSIZE), memory.MEASUREMENT.measure
+    changed = replace(memory.MEASUREMENT, measure=enlarge_the_samples_and_limit_files)
+    monkeypatch.setattr(memory, "MEASUREMENT", changed)
     try:
         status, results = run_in_a_thread("memory")
     finally:
@@ -255,7 +256,7 @@ def test_a_file_that_cannot_be_written_is_named_and_costs_no_other(
 
 
 def test_an_unexpected_error_in_one_measurement_leaves_the_others(run_in_a_thread, monkeypatch):
-    monkeypatch.setattr(size, "measure", lambda _: [][0])
+    monkeypatch.setattr(size, "MEASUREMENT", replace(size.MEASUREMENT, measure=lambda _: [][0]))
     status, results = run_in_a_thread("size", "time")
     assert (status, results.row("toy", "", "rom").status) == (1, "error")
     assert "IndexError" in (results.folder / "logs/size.log").read_text()

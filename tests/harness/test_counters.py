@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from kembench.build.plan import harness_flags
-from kembench.errors import KembenchError, UsageError
-from kembench.timing import counters
+from kembench.measure.time import counters
+from kembench.util.errors import KembenchError, UsageError
 from support import ROOT, need
 
 HERE = Path(__file__).parent

@@ -5,7 +5,7 @@ import json
 import pytest
 from scipy.stats import trim_mean
 
-from kembench.results.model import FORMAT_VERSION
+from kembench.model.run import FORMAT_VERSION
 from kembench.results.read import read
 from support import ROOT, kembench
 

@@ -5,9 +5,7 @@ import pytest
 from kembench.build.plan import Plan
 from kembench.build.toolchain import for_macos
 from kembench.catalogue.selection import Selection
-from kembench.contender import Contender
-from kembench.profiling import rom
-from kembench.results.model import Entry
+from kembench.measure.size import rom
 from support import need
 from toys import catalogue
 
@@ -17,15 +15,14 @@ def test_rom_of_each_operation_is_exact_and_not_rounded_to_pages(tmp_path, monke
     for name, value in catalogue(tmp_path, {"toy": ["TABLES"]}).items():
         monkeypatch.setenv(name, value)
     (toy,) = Selection(["toy"]).resolve()
-    plan, entry = Plan(for_macos("aarch64")), Entry(scheme="toy", implementation="clean", build="")
-    contender = Contender(toy, toy.recipe(), plan, None, entry, timeout=0)
-    contender.program = plan.add("toy", "clean", contender.recipe)
-    images = rom.plan_images(contender)
+    plan = Plan(for_macos("aarch64"))
+    program = plan.add(toy, toy.spec())
+    images = rom.plan_images(program, toy.operations)
     plan.graph.build_or_fail([image.path for image in images], "Linking")
     assert images[0].path.read_bytes()[:4] == bytes.fromhex("cffaedfe")
 
-    findings = rom.read_images(contender, images)
-    size = {(figure.operation, figure.metric): figure.value for figure in findings.figures}
+    findings = rom.read_images(program, images)
+    size = {(figure.operation, figure.metric): figure.value for figure in findings.quantities}
     assert 10_000 < size["keygen", "text"] < 10_600
     assert size["encaps", "text"] < 400
     assert size["encaps", "data"] == pytest.approx(3000, abs=16)

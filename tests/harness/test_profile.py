@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kembench.profiling import frames, sampler, shares
-from kembench.profiling.frames import Frame
+from kembench.measure import frames
+from kembench.measure.frames import Frame
+from kembench.measure.profile import sampler, shares
 from support import need
 from toys import BRIEF, run_toys
 

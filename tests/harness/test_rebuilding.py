@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kembench.build import commands, ninja
-from kembench.build.ninja import Graph
-from kembench.build.plan import first_error
+from kembench.build.ninja import Graph, first_error
 from support import need
 
 MAIN = """\

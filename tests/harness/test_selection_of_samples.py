@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kembench.timing import figures, samples, selection, uncertainty
-from kembench.timing.effort import Effort
-from kembench.timing.noise import Cause
+from kembench.measure.options import TimingOptions
+from kembench.measure.time import samples, selection, summary, uncertainty
+from kembench.measure.time.noise import Cause
 from simulated import PMU, RATIO, TIMER, Core, constant, retries, true_values, two_modes
 
 DISTRIBUTIONS = [
@@ -20,7 +20,7 @@ DISTRIBUTIONS = [
 
 
 def rows_of(series):
-    return {row.metric: row for row in figures.of_series(series, series.verdict)}
+    return {row.metric: row for row in summary.of_series(series, series.verdict)}
 
 
 def cause_of(series):
@@ -41,7 +41,9 @@ def test_intervals_hold_the_true_values(noise):
     for index, cost in enumerate(DISTRIBUTIONS):
         truth = true_values(cost)
         for trial in range(12):
-            series = Core(cost, 100 * index + trial, **noise).time(effort=Effort(precision=8))
+            series = Core(cost, 100 * index + trial, **noise).time(
+                effort=TimingOptions(precision=8)
+            )
             rows = rows_of(series)
             assert rows["input_dependent"].value == 1 and rows["time"].status == "ok"
             for metric, value in (("time", truth["iqm"]), ("time_mean", truth["mean"])):
@@ -111,21 +113,26 @@ def test_a_scheme_with_its_own_randomness_is_not_given_the_best_of_several_tries
 @pytest.mark.parametrize(
     ("core", "processes", "effort", "cause"),
     [
-        (Core(constant(5e4), busy=1), 30, Effort(), Cause.DISTURBED),
-        (Core(constant(5e4)), 8, Effort(precision=2), Cause.FEW_PROCESSES),
-        (Core(constant(5e4), process_spread=0.02), 20, Effort(), Cause.PROCESSES_DIFFER),
-        (Core(retries(1e5, 0.3)), 20, Effort(), Cause.FEW_INPUTS),
-        (Core(two_modes(1e5, 3e5, 0.5), follows="nothing"), 40, Effort(), Cause.UNREPEATABLE),
-        (Core(constant(1e7), bursts=1), 40, Effort(), Cause.UNREPEATABLE),
-        (Core(constant(5e4)), 40, Effort(precision=0.1), Cause.BEYOND_ONE_RUN),
+        (Core(constant(5e4), busy=1), 30, TimingOptions(), Cause.DISTURBED),
+        (Core(constant(5e4)), 8, TimingOptions(precision=2), Cause.FEW_PROCESSES),
+        (Core(constant(5e4), process_spread=0.02), 20, TimingOptions(), Cause.PROCESSES_DIFFER),
+        (Core(retries(1e5, 0.3)), 20, TimingOptions(), Cause.FEW_INPUTS),
+        (
+            Core(two_modes(1e5, 3e5, 0.5), follows="nothing"),
+            40,
+            TimingOptions(),
+            Cause.UNREPEATABLE,
+        ),
+        (Core(constant(1e7), bursts=1), 40, TimingOptions(), Cause.UNREPEATABLE),
+        (Core(constant(5e4)), 40, TimingOptions(precision=0.1), Cause.BEYOND_ONE_RUN),
         (
             Core(constant(5e4), busy=0.3),
             20,
-            Effort(None, "mean", 9, None, 99),
+            TimingOptions(None, "mean", 9, None, 99),
             Cause.KEEPS_DISTURBED,
         ),
-        (Core(constant(5e4)), 20, Effort(iterations=100), Cause.FREQUENCY),
-        (Core(constant(5e4), frequencies=(1, 1)), 20, Effort(iterations=100), None),
+        (Core(constant(5e4)), 20, TimingOptions(iterations=100), Cause.FREQUENCY),
+        (Core(constant(5e4), frequencies=(1, 1)), 20, TimingOptions(iterations=100), None),
     ],
 )
 def test_a_noisy_time_names_its_cause(core, processes, effort, cause):

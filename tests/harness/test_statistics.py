@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import trim_mean
 
-from kembench.timing.effort import STATISTICS
-from kembench.timing.statistics import estimate, point
+from kembench.measure.options import STATISTICS
+from kembench.measure.time.statistics import estimate, point
 
 VALUES = st.lists(st.floats(1, 1e9), min_size=4, max_size=60).map(np.array)
 

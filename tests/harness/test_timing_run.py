@@ -6,7 +6,7 @@ import sys
 import pytest
 from scipy.stats import trim_mean
 
-from kembench.results.model import SUMMARY_COLUMNS
+from kembench.results.columns import SUMMARY_COLUMNS
 from support import kembench, need
 from toys import BRIEF, catalogue, run_toys
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from kembench.catalogue.selection import Selection
-from kembench.field import Request, open_field
-from kembench.timing import counters, selection
-from kembench.timing.workers import Calls, Input, InputSource, Workers
+from kembench.measure.time import counters, selection
+from kembench.measure.time.workers import Calls, Input, InputSource, Workers
+from kembench.runner.matrix import BuildOptions, open_matrix
 from support import ROOT, need
 from toys import catalogue
 
@@ -21,11 +21,13 @@ def toys(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name, value in catalogue(tmp_path_factory.mktemp("toys"), sets).items():
             patch.setenv(name, value)
-        with open_field(Request(Selection(["toy*"]))) as field:
-            field.build()
-            workers = Workers(field.target, counters.of(field.running, None), 1, recalibrate=False)
+        with open_matrix(BuildOptions(Selection(["toy*"]))) as matrix:
+            matrix.build()
+            workers = Workers(
+                matrix.target, counters.of(matrix.running, None), 1, recalibrate=False
+            )
             sources = {
-                each.entry.scheme: InputSource(each, workers.random) for each in field.running
+                each.entry.scheme: InputSource(each, workers.random) for each in matrix.running
             }
             for source in sources.values():
                 source.add_keys()
@@ -90,8 +92,8 @@ def test_a_timed_call_never_follows_a_call_on_the_same_key(toys, monkeypatch):
 
 
 def test_there_are_several_keys_however_slow_keygen_is(toys, monkeypatch, tmp_path):
-    monkeypatch.setattr("kembench.timing.workers._KEYGEN_NS", 0)
-    source = InputSource(toys[1]["toy"].contender, toys[0].random)
+    monkeypatch.setattr("kembench.measure.time.workers._KEYGEN_NS", 0)
+    source = InputSource(toys[1]["toy"].benchmark, toys[0].random)
     source.options["store"] = str(tmp_path / "keys")
     assert [source.new().key for _ in range(6)] == [0, 1, 2, 3, 0, 1]
     source.add_keys()

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from kembench import packages, paths
 from kembench.build.ninja import Graph
 from kembench.build.plan import common_includes
-from kembench.files import locked, write_if_changed
+from kembench.catalogue import packages
 from kembench.kindi import SOURCE
 from kembench.kindi.parameters import SETS
+from kembench.util import paths
+from kembench.util.files import locked, write_if_changed
 from support import need
 
 HERE = Path(__file__).parent

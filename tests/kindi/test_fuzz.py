@@ -6,11 +6,11 @@ import subprocess
 
 import pytest
 
-from kembench import paths
 from kembench.build.ninja import Graph
 from kembench.build.plan import common_includes
-from kembench.files import locked
 from kembench.kindi.parameters import SETS
+from kembench.util import paths
+from kembench.util.files import locked
 from kindi.builds import BUILDS, HERE, add_common, add_scheme
 from support import need
 

@@ -9,12 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kembench import benchmark, field
-from kembench.catalogue.selection import Selection
-from kembench.energy import meters, trials
-from kembench.energy.meters import BATTERY, POWERCAP, Used
+from kembench import api, pipeline
+from kembench.measure.energy import meters, trials
+from kembench.measure.energy.meters import BATTERY, POWERCAP, Used
+from kembench.runner import matrix
 from kembench.targets.local import Local
-from kembench.timing.effort import Effort
 
 COST = {"keygen": 300, "encaps": 500, "decaps": 700}  # Microjoules a call.
 IDLE_WATTS, START_UP, RANGE = 7, 40_000, 262_143_328_850
@@ -62,9 +61,11 @@ def prepared(tmp_path):
 @pytest.fixture
 def measured(prepared, tmp_path, monkeypatch):
     def run():
-        monkeypatch.setattr(field, "connect", lambda _: prepared)
-        request = field.Request(Selection(["lightsaber"], ["clean"]))
-        ending = benchmark.run(request, ["energy"], Effort(quick=True, budget=2), tmp_path / "out")
+        monkeypatch.setattr(matrix, "connect", lambda _: prepared)
+        request = api.request(
+            kem="lightsaber", impl="clean", measure="energy", quick=True, budget=2
+        )
+        ending = pipeline.run(request, tmp_path / "out", ["test"])
         rows = pd.read_csv(ending.folder / "summary.csv").query("metric == 'energy'")
         notes = " ".join(json.loads((ending.folder / "run.json").read_text())["notes"])
         return SimpleNamespace(rows=rows.set_index("operation"), notes=notes)

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from kembench.files import locked
+from kembench.util.files import locked
 from support import ROOT, need
 
 

@@ -12,9 +12,9 @@ import pytest
 from kembench.build.plan import Plan, common_includes, harness_flags
 from kembench.build.toolchain import for_macos, toolchains
 from kembench.catalogue.selection import Selection
-from kembench.errors import KembenchError, UsageError
 from kembench.targets import macos
 from kembench.targets.local import Local
+from kembench.util.errors import KembenchError, UsageError
 from support import ROOT
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wvla", "-Werror"]
@@ -43,7 +43,7 @@ def for_architecture(selection, architecture):
 def test_the_default_runners_link_for_apple_silicon():
     plan = Plan(for_macos("aarch64", "-O0"))
     chosen = for_architecture(Selection(), "aarch64")
-    runners = [plan.add(each.scheme, each.name, each.recipe()).runner for each in chosen]
+    runners = [plan.add(each, each.spec()).executable for each in chosen]
     assert plan.graph.build(runners, "Linking for macOS") == {}
     header = bytes.fromhex("cffaedfe 0c000001")  # 64-bit Mach-O, for arm64.
     assert {runner.read_bytes()[:8] for runner in runners} == {header}
@@ -64,8 +64,8 @@ def test_the_harness_compiles_without_warnings(architecture, tmp_path):
 
 def test_an_intel_mac_has_every_feature_that_the_default_field_needs():
     machine = macos.parse(INTEL, "x86_64", "13.6")
-    recipes = [each.recipe() for each in for_architecture(Selection(), "x86_64")]
-    assert {"avx2"} < {name for each in recipes for name in each.features} <= set(machine.features)
+    specs = [each.spec() for each in for_architecture(Selection(), "x86_64")]
+    assert {"avx2"} < {name for each in specs for name in each.features} <= set(machine.features)
     assert (machine.smt, machine.cores, machine.emulated) == ("on", 12, False)
 
 

@@ -12,10 +12,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from kembench.errors import KembenchError, UsageError
 from kembench.targets import shell, ssh
 from kembench.targets.base import LOG_BYTES, ConnectionLost
 from kembench.targets.connect import connect
+from kembench.util.errors import KembenchError, UsageError
 from support import BIN, kembench
 
 SMALL = ["--kem", "lightsaber", "--impl", "clean", "--quick"]

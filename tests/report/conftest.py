@@ -2,13 +2,13 @@ import pytest
 from typer.testing import CliRunner
 
 from kembench.cli import app
-from kembench.errors import KembenchError
+from kembench.util.errors import KembenchError
 
 
 @pytest.fixture(autouse=True)
 def quick_and_wide(monkeypatch):
     monkeypatch.setenv("KEMBENCH_PLOTS", "0")
-    monkeypatch.setattr("kembench.console.out.width", 200)
+    monkeypatch.setattr("kembench.util.console.out.width", 200)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 import pandas as pd
 
-from kembench.results import model
+from kembench.model import run
 
 BUILD = "gcc-O3"
 # Name: family, category, total time of the vectorised code, public key, ciphertext.
@@ -27,36 +27,42 @@ class Folder:
     def __init__(self, schemes=SCHEMES, *, unit="est-cycles", seed=0, builds=(BUILD,), slices=8):
         self.unit, self.slices = unit, slices
         self.random = np.random.default_rng(seed)
-        self.run = model.Run(
-            machine=model.Machine(cpu="Test CPU 9000", architecture="x86_64", system="Linux"),
+        self.run = run.Run(
+            machine=run.Machine(cpu="Test CPU 9000", architecture="x86_64", system="Linux"),
             builds={
-                name: model.BuildInfo(compiler="gcc", version="12.2.0", flags="-O3 -fwrapv")
+                name: run.BuildInfo(compiler="gcc", version="12.2.0", flags="-O3 -fwrapv")
                 for name in builds
             },
-            timing=model.TimingInfo(
+            timing=run.TimingInfo(
                 counter="rdtsc", unit=unit, statistic="interquartile mean", ticks_per_ns=2.5
             ),
             measured=["time", "size", "memory", "profile"],
         )
-        self.figures, self.samples, self.profiles, self.symbols, self.timeline = [], [], [], [], []
+        self.quantities, self.samples, self.profiles, self.symbols, self.timeline = (
+            [],
+            [],
+            [],
+            [],
+            [],
+        )
         for scheme, (family, category, total, pk, ct) in schemes.items():
-            self.run.schemes[scheme] = model.SchemeInfo(
+            self.run.schemes[scheme] = run.SchemeInfo(
                 family=family, category=category, security="CCA", standing="not selected"
             )
             for implementation, (kind, slowdown) in IMPLEMENTATIONS.items():
                 for build in builds:
                     key = (scheme, implementation, build)
-                    entry = dict(zip(model.KEY_COLUMNS, key, strict=True), kind=kind)
+                    entry = dict(zip(run.KEY_COLUMNS, key, strict=True), kind=kind)
                     self.run.entries.append(
-                        model.Entry(**entry, keccak="common", kat="matched", memory_method="massif")
+                        run.Entry(**entry, keccak="common", kat="matched", memory_method="massif")
                     )
                     self._measure(key, total * slowdown, pk, ct, pke=family == "KINDI")
-        self.summary = pd.DataFrame(self.figures, columns=model.SUMMARY_COLUMNS)
+        self.summary = pd.DataFrame(self.quantities, columns=run.SUMMARY_COLUMNS)
 
     def _measure(self, key, total, pk, ct, pke):
         def add(operation, metric, value, unit, spread=None):
             ends = (value * (1 - spread), value * (1 + spread)) if spread else (None, None)
-            self.figures.append((*key, operation, metric, value, *ends, unit, "ok"))
+            self.quantities.append((*key, operation, metric, value, *ends, unit, "ok"))
 
         sizes = {"pk": pk, "ct": ct, "sk": 2 * pk, "ss": 32} | ({"message": 448} if pke else {})
         for name, size in sizes.items():
@@ -132,12 +138,12 @@ class Folder:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "run.json").write_text(self.run.model_dump_json(indent=1), encoding="utf-8")
         self.summary.to_csv(folder / "summary.csv", index=False)
-        sample_columns = [*model.KEY_COLUMNS, "operation", "slice", "value", "kept"]
+        sample_columns = [*run.KEY_COLUMNS, "operation", "slice", "value", "kept"]
         for name, rows, columns in (
             ("samples.csv.gz", self.samples, sample_columns),
-            ("profiles.csv", self.profiles, model.PROFILE_COLUMNS),
-            ("symbols.csv", self.symbols, model.SYMBOL_COLUMNS),
-            ("memory.csv.gz", self.timeline, model.TIMELINE_COLUMNS),
+            ("profiles.csv", self.profiles, run.PROFILE_COLUMNS),
+            ("symbols.csv", self.symbols, run.SYMBOL_COLUMNS),
+            ("memory.csv.gz", self.timeline, run.TIMELINE_COLUMNS),
         ):
             pd.DataFrame(rows, columns=columns).to_csv(folder / name, index=False)
         return folder

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kembench.compare.changes import Change, orders
-from kembench.report.ranking import below
-from kembench.results.model import Figure, SourceInfo
+from kembench.analysis.comparison.changes import Change, orders
+from kembench.analysis.ranking import below
+from kembench.model.run import Quantity, SourceInfo
 from report.synthetic import HOSTILE, SCHEMES, Folder, hostile, table
 
 SABER = ("saber", "avx2")
@@ -121,7 +121,7 @@ def test_the_gate_reads_semicolons_and_names_a_summary_that_it_cannot_read(compa
 
 
 TIMES = st.builds(
-    lambda value, spread, unit, status: Figure(
+    lambda value, spread, unit, status: Quantity(
         "", "time", value, unit, status, value - spread, value + spread
     ),
     st.integers(10, 30),
@@ -244,7 +244,7 @@ def test_a_users_csv_is_matched_by_any_spelling(compare, tmp_path):
 
 def test_a_long_csv_is_cut_short_only_in_the_terminal(compare, tmp_path, monkeypatch):
     monkeypatch.setattr("kembench.report.formats.terminal._MOST_LINES", 5)
-    monkeypatch.setattr("kembench.published.sheet.MAX_ROWS", 60)
+    monkeypatch.setattr("kembench.analysis.published.spreadsheet.MAX_ROWS", 60)
     paths = [tmp_path / "a.csv", tmp_path / "b.csv"]
     for path, sign in zip(paths, (1, -1), strict=True):
         rows = "".join(f"s{i},3,{1000 + sign * i},note {i}\n" for i in range(60))

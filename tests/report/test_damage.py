@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kembench.report.study import rows_of
-from kembench.results.model import SUMMARY_COLUMNS
+from kembench.analysis.rows import rows_of
+from kembench.results.columns import SUMMARY_COLUMNS
 from kembench.results.read import read
 from report.synthetic import Folder, table
 
@@ -189,4 +189,4 @@ def test_a_cut_anywhere_never_changes_a_figure(whole, name, share):
         path.write_bytes(data)
     cut(folder / name, share)
     for row, original in zip(rows_of(read(folder)), rows, strict=True):
-        assert row.figures.items() <= original.figures.items()
+        assert row.quantities.items() <= original.quantities.items()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from kembench.report.formats import latex, markdown
-from kembench.report.text import printable
+from kembench.util.text import printable
 from report.synthetic import HOSTILE, Folder, field, hostile
 from support import need
 

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
-from kembench.compare import plots as compare_plots
-from kembench.compare.comparing import compared
-from kembench.compare.sides import load
+from kembench.analysis.comparison.sources import load
+from kembench.analysis.rows import ReportData, rows_of
+from kembench.report.comparison import plots as compare_plots
+from kembench.report.comparison.publishing import compared
 from kembench.report.plots import drawings, labels
 from kembench.report.plots.handshake import milliseconds
 from kembench.report.plots.style import FAMILIES, PAGE, STYLE, TEXT_HEIGHT, WIDTH
 from kembench.report.plots.tradeoffs import pareto
-from kembench.report.study import Study, rows_of
 from kembench.results.read import read
 from report.synthetic import Folder, field, hostile
 
@@ -23,7 +23,7 @@ from report.synthetic import Folder, field, hostile
 def study(made, folder, implementation):
     results = read(made.write(folder))
     rows = [row for row in rows_of(results) if row.entry.implementation == implementation]
-    return Study(results, rows)
+    return ReportData(results, rows)
 
 
 def legible_texts(drawing):

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kembench.compare.sides import load
-from kembench.errors import UsageError
-from kembench.published import library
-from kembench.published.sheet import Sheet
+from kembench.analysis.comparison.sources import load
+from kembench.analysis.published import library
+from kembench.analysis.published.spreadsheet import Sheet
 from kembench.results import numbers
+from kembench.util.errors import UsageError
 
 HEADER = "scheme,implementation,keygen,encaps,decaps,unit\n"
 
@@ -15,7 +15,7 @@ def figures(tmp_path, text):
     path = tmp_path / "paper.csv"
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return [
-        {name: (figure.value, figure.unit) for name, figure in record.figures.items()}
+        {name: (figure.value, figure.unit) for name, figure in record.quantities.items()}
         for record in Sheet(path).records
     ]
 

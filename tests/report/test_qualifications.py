@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from kembench.model.run import SourceInfo
 from kembench.report import publish
-from kembench.results.model import SourceInfo
 from report.synthetic import SCHEMES, Folder, table
 
 KYBER = ("ml-kem-768", "avx2")

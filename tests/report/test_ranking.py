@@ -3,15 +3,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from kembench.report.inference import Observation, holm, welch
-from kembench.report.ranking import rank, ratio
-from kembench.report.study import Row
-from kembench.results.model import Entry, Figure, SchemeInfo
+from kembench.analysis.inference import Observation, holm, welch
+from kembench.analysis.ranking import rank, ratio
+from kembench.analysis.rows import Row
+from kembench.model.run import Entry, Quantity
+from kembench.model.scheme import SchemeInfo
 from report.synthetic import SCHEMES, Folder, table
 
 
 def figure(value, spread=0.0, unit="cycles", status="ok"):
-    return Figure("", "total_time", value, unit, status, value - spread, value + spread)
+    return Quantity("", "total_time", value, unit, status, value - spread, value + spread)
 
 
 def ranks(*figures):

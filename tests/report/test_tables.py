@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kembench.errors import UsageError
 from kembench.report import publish
 from kembench.report.limits import Limits
-from kembench.report.text import compact
+from kembench.util.errors import UsageError
+from kembench.util.text import compact
 from report.synthetic import Folder, field, table
 from support import BIN, kembench
 
@@ -202,7 +202,7 @@ def test_a_closed_pipe_does_not_cost_the_files(run, tmp_path):
 
 
 def test_the_whole_field_fits_80_columns(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("kembench.console.out.width", 80)
+    monkeypatch.setattr("kembench.util.console.out.width", 80)
     schemes = dict(list(field().items())[::3])
     *lines, last = cli("report", Folder(schemes, slices=2).write(tmp_path))[1].splitlines()
     assert max(map(len, lines)) <= 80
@@ -212,7 +212,7 @@ def test_the_whole_field_fits_80_columns(cli, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("width", [60, 120])
 def test_sizes_reach_a_terminal_of_any_width(cli, run, tmp_path, monkeypatch, width):
-    monkeypatch.setattr("kembench.console.out.width", width)
+    monkeypatch.setattr("kembench.util.console.out.width", width)
     said = cli("report", run, "--out", tmp_path)[1]
     assert "1,792" in said
     assert ("Bytes on the wire" in said) == (width == 60)

@@ -1,1 +1,1 @@
-"""From recipes to one executable for each implementation."""
+"""From specs to one executable for each implementation."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from kembench.build.content import digest
+from kembench.util.hashing import digest
 
 _ASSEMBLER_INCLUDE = re.compile(rb'\.inc(?:lude|bin)\s+\\?"([^"\\\n]+)')
 _SHARED_SUFFIXES = (".so", ".dylib", ".tbd")

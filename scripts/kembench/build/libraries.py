@@ -6,10 +6,10 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from kembench import tools
 from kembench.build import commands, symbols
-from kembench.build.content import digest
-from kembench.build.plan import Plan, Program
+from kembench.build.plan import Program
+from kembench.util import tools
+from kembench.util.hashing import digest
 
 _OF_THE_SYSTEM = re.compile(r"lib(c|m|mvec|pthread|dl|rt|gcc|gcc_s|System)$|ld[-\d]|ld$")
 _FILE_NAME = re.compile(r"\.(a|o|dylib|so(\.\d+)*)$")
@@ -42,9 +42,9 @@ def shared(libraries: list[Library]) -> list[Library]:
     return [library for library in libraries if not library.is_static]
 
 
-def linked(plan: Plan, program: Program) -> list[Library]:
+def linked(program: Program) -> list[Library]:
     """Those that the link command names. The program need not be built yet."""
-    graph, step = plan.graph, plan.graph.steps[program.runner]
+    graph, step = program.plan.graph, program.plan.graph.steps[program.executable]
     command = commands.words(step.command)
     folders = graph.stamps.library_folders(commands.driver(step.command))
     found = [
@@ -57,45 +57,45 @@ def linked(plan: Plan, program: Program) -> list[Library]:
     return [each for each in dict.fromkeys(found) if not _OF_THE_SYSTEM.match(each.name)]
 
 
-def loaded(plan: Plan, program: Program) -> list[Path]:
+def loaded(program: Program) -> list[Path]:
     """The shared libraries that it would start with here and now, as ldd finds them."""
-    if plan.toolchain.static or plan.toolchain.is_apple:
+    if program.toolchain.static or program.toolchain.is_apple:
         return []
     done = subprocess.run(
-        [program.runner],
+        [program.executable],
         env={**os.environ, "LD_TRACE_LOADED_OBJECTS": "1"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        cwd=plan.graph.folder,
+        cwd=program.plan.graph.folder,
         check=False,
     )
     listing = os.fsdecode(done.stdout)
     return [Path(file) for file in re.findall(r"^\t(?:.*? => )?(/.*) \(0x\w+\)$", listing, re.M)]
 
 
-def may_open_libraries(plan: Plan, program: Program) -> bool:
-    files = [*program.objects, *archives(linked(plan, program))]
+def may_open_libraries(program: Program) -> bool:
+    files = [*program.objects, *archives(linked(program))]
     return any(b"dlopen" in file.read_bytes() for file in files)
 
 
-def called(plan: Plan, program: Program) -> list[Library]:
+def called(program: Program) -> list[Library]:
     """Those that the scheme's code reaches. A flag that a Makefile had for its tests adds none."""
-    toolchain = plan.toolchain
-    found = {each.name: each for each in linked(plan, program)}
-    for file in loaded(plan, program):
+    toolchain = program.toolchain
+    found = {each.name: each for each in linked(program)}
+    for file in loaded(program):
         name = _name(file.name)
         if not _OF_THE_SYSTEM.match(name) and not found.get(name, Library(name)).is_static:
             found[name] = Library(name, file)
-    if not found and not may_open_libraries(plan, program):
+    if not found and not may_open_libraries(program):
         return []
 
-    ours = symbols.table(toolchain, plan.graph.steps[program.runner].inputs).defined
+    ours = symbols.table(toolchain, program.plan.graph.steps[program.executable].inputs).defined
     wanted = symbols.table(toolchain, [program.adapter, *program.objects]).undefined - ours
     tables = {file: symbols.table(toolchain, [file]) for file in archives(list(found.values()))}
     for _ in tables:  # One static library may call another.
         reached = [table for table in tables.values() if table.defined & wanted]
         wanted = wanted.union(*(table.undefined - ours for table in reached))
-    imported = wanted & symbols.table(toolchain, [program.runner]).undefined
+    imported = wanted & symbols.table(toolchain, [program.executable]).undefined
 
     def is_called(library: Library) -> bool:
         if library.file is None:

@@ -4,8 +4,8 @@ import subprocess
 from pathlib import Path
 
 from kembench.build.toolchain import Toolchain
-from kembench.errors import KembenchError
-from kembench.files import replacing
+from kembench.util.errors import KembenchError
+from kembench.util.files import replacing
 
 _LLVM_BITCODE = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _GCC_SECTION = b".gnu.lto_"

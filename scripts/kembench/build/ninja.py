@@ -9,10 +9,10 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from kembench import progress, tools
 from kembench.build.stamps import Stamps, Step
-from kembench.errors import KembenchError, UsageError
-from kembench.files import write_if_changed
+from kembench.util import progress, tools
+from kembench.util.errors import KembenchError, UsageError
+from kembench.util.files import write_if_changed
 
 Word = str | Path
 
@@ -48,6 +48,16 @@ def _cause_of_death(status: int, log: str) -> str:
             f"`ulimit -s` is at least {_USUAL_STACK >> 10}"
         )
     return f"\nkembench: error: {cause}\n"
+
+
+def first_error(log: str) -> str:
+    """The line of a build log that says the most."""
+    if found := re.search(r"^kembench: error: (.*)", log, re.MULTILINE):
+        return found[1]
+    telling = r"error:|undefined reference|multiple definition|cannot find|missing and no known"
+    found = re.search(rf"[^/\n]*({telling}).*", log, re.IGNORECASE)
+    lines = [line for line in log.splitlines() if line.strip() and not line.startswith("ninja: b")]
+    return (found[0] if found else lines[-1] if lines else "it gave no message").strip()[:200]
 
 
 class Graph:

@@ -1,17 +1,20 @@
-"""What is compiled, and how it is linked."""
+"""Plan the commands that compile each implementation and link it with the runner."""
 
 import hashlib
-import re
 import shlex
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from kembench import packages, paths, tools
+from kembench.build import hooks
 from kembench.build.ninja import Graph, Word
 from kembench.build.toolchain import Toolchain
-from kembench.catalogue.model import Recipe
-from kembench.profiling import hooks
+from kembench.catalogue import packages
+from kembench.model.failure import Failure
+from kembench.model.scheme import BuildSpec, Implementation
+from kembench.model.status import Status
+from kembench.util import paths, tools
+from kembench.util.files import file_name
 
 ADAPTER = paths.ROOT / "common" / "adapter.c"
 _HARNESS_FOLDERS = ["bench", "platforms", "profiling"]
@@ -22,37 +25,23 @@ _VECTOR_KECCAK = {
 }
 
 
-class MissingLibrary(Exception):
-    """An implementation needs a system library that is not there."""
-
-
 @dataclass(frozen=True)
 class Program:
     """One implementation's files in one build."""
 
-    runner: Path
-    objects: list[Path]  # The scheme's own.
+    plan: "Plan"
+    spec: BuildSpec
+    executable: Path
+    own_objects: list[Path]
+    objects: list[Path]  # Its own, and those of the specification's replacements.
     adapter: Path
     adapter_compiler: list[Word]
-    libraries: list[str]
+    libraries: list[str]  # The linker's options for them.
     flags: list[str]  # Less include folders and paths.
-    glue: list[Path] = field(default_factory=list)  # Those of `objects` that we supplied.
 
-
-def first_error(log: str) -> str:
-    """The line of a build log that says the most."""
-    if found := re.search(r"^kembench: error: (.*)", log, re.MULTILINE):
-        return found[1]
-    telling = r"error:|undefined reference|multiple definition|cannot find|missing and no known"
-    found = re.search(rf"[^/\n]*({telling}).*", log, re.IGNORECASE)
-    lines = [line for line in log.splitlines() if line.strip() and not line.startswith("ninja: b")]
-    return (found[0] if found else lines[-1] if lines else "it gave no message").strip()[:200]
-
-
-def file_name(name: str) -> str:
-    """A name that is safe in any file system, and still differs where the names differ."""
-    safe = re.sub(r"[^a-z0-9+_-]+", "_", name.lower())[:80]
-    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
+    @property
+    def toolchain(self) -> Toolchain:
+        return self.plan.toolchain
 
 
 def harness_flags() -> list[Word]:
@@ -120,72 +109,69 @@ class Plan:
             return []
         names = ", ".join(libraries)
         if self.toolchain.static:
-            raise MissingLibrary(f"needs {names}, which is linked only into local builds")
+            raise Failure(
+                Status.UNSUPPORTED, f"needs {names}, which is linked only into local builds"
+            )
         if not (pkg_config := tools.find("pkg-config")):
-            raise MissingLibrary(f"needs {names}. {tools.missing('pkg-config')}")
+            raise Failure(Status.UNSUPPORTED, f"needs {names}. {tools.missing('pkg-config')}")
         command = [pkg_config, kind, "--", *libraries]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
-            raise MissingLibrary(tools.missing(names))
+            raise Failure(Status.UNSUPPORTED, tools.missing(names))
         return shlex.split(done.stdout)
 
     def link(self, output: Path, objects: list[Path], flags: list[str]) -> Path:
         return self.graph.add(output, objects, [*self.linker, *objects, *flags, "-o", output])
 
-    def _folder(self, scheme: str, implementation: str) -> Path:
-        return self.graph.folder / "schemes" / file_name(scheme) / file_name(implementation)
+    def _folder(self, implementation: Implementation) -> Path:
+        names = map(file_name, [implementation.scheme, implementation.name])
+        return self.graph.folder.joinpath("schemes", *names)
 
-    def _flags(self, recipe: Recipe) -> list[str]:
-        return [*self.toolchain.feature_flags(recipe.features), *recipe.flags]
+    def _flags(self, spec: BuildSpec) -> list[str]:
+        return [*self.toolchain.feature_flags(spec.features), *spec.flags]
 
-    def scheme_compiler(self, recipe: Recipe) -> list[Word]:
-        """An added scheme's headers go with its own sources, so there they come first."""
-        own: list[Word] = [f"-I{include}" for include in recipe.includes]
-        includes = own + common_includes() if recipe.added else common_includes() + own
-        libraries = self.library_flags(recipe.libraries, "--cflags")
-        return [*self.compiler, *self._flags(recipe), *includes, *libraries]
-
-    def _object(self, folder: Path, source: Path, compiler: list[Word]) -> Path:
-        """Named after its command, so that the trial builds of an added scheme share objects."""
-        digest = hashlib.sha256(repr([source, *compiler]).encode()).hexdigest()[:8]
-        output = folder / f"{digest}-{file_name(source.stem)}.o"
-        return self.graph.compile(output, source, compiler)
-
-    def objects(self, scheme: str, implementation: str, recipe: Recipe) -> list[Path]:
-        """One for each of the recipe's sources, in their order."""
-        folder, compiler = self._folder(scheme, implementation), self.scheme_compiler(recipe)
-        if recipe.added:
-            return [self._object(folder, source, compiler) for source in recipe.sources]
+    def scheme_compiler(self, spec: BuildSpec) -> list[Word]:
         return [
-            self.graph.compile(folder / f"{index}-{file_name(source.stem)}.o", source, compiler)
-            for index, source in enumerate(recipe.sources)
+            *self.compiler,
+            *self._flags(spec),
+            *(f"-I{folder}" for folder in spec.leading_includes),
+            *common_includes(),
+            *(f"-I{folder}" for folder in spec.includes),
+            *self.library_flags(spec.libraries, "--cflags"),
         ]
 
-    def add(self, scheme: str, implementation: str, recipe: Recipe) -> Program:
-        folder, compiler = self._folder(scheme, implementation), self.scheme_compiler(recipe)
+    def compile(
+        self, implementation: Implementation, sources: list[Path], compiler: list[Word]
+    ) -> list[Path]:
+        """Each object is named after its command, so builds that share a command share it too."""
+        objects = []
+        for source in sources:
+            digest = hashlib.sha256(repr([source, *compiler]).encode()).hexdigest()[:8]
+            output = self._folder(implementation) / f"{digest}-{file_name(source.stem)}.o"
+            objects.append(self.graph.compile(output, source, compiler))
+        return objects
+
+    def add(self, implementation: Implementation, spec: BuildSpec) -> Program:
+        folder, compiler = self._folder(implementation), self.scheme_compiler(spec)
         plain = [*self.compiler, *common_includes(), f"-I{paths.ROOT / 'common'}"]
-        glue = [self._object(folder, source, plain) for source in recipe.glue]
-        objects = self.objects(scheme, implementation, recipe) + glue
-        if recipe.added:  # Its header is one that we wrote, and its macros could be any name.
-            compiler = plain
-        names = [
-            f"-DKEMBENCH_FUNCTIONS={recipe.function_prefix}",
-            f"-DKEMBENCH_MACROS={recipe.macro_prefix}",
-            *(["-DKEMBENCH_PKE"] if recipe.pke else []),
+        own = self.compile(implementation, spec.sources, compiler)
+        objects = own + self.compile(implementation, spec.replacements, plain)
+        adapter_compiler = [
+            *(plain if spec.standalone_api else compiler),
+            f"-DKEMBENCH_FUNCTIONS={spec.function_prefix}",
+            f"-DKEMBENCH_MACROS={spec.macro_prefix}",
+            *(f"-DKEMBENCH_{each.name.upper()}" for each in implementation.primitives),
+            *("-O2", "-fno-lto", "-include", spec.api),
         ]
-        compiler = [*compiler, *names, "-O2", "-fno-lto", "-include", recipe.api]
-        adapter = self.graph.compile(folder / "adapter.o", ADAPTER, compiler)
-        libraries = [*self.library_flags(recipe.libraries, "--libs"), *recipe.link_flags, "-lm"]
-        everything = [*self.harness, *self.generator, *self.common, adapter, *objects]
-        shown = [*_fixed_flags(self.toolchain), *self.toolchain.flags, *self._flags(recipe)]
+        adapter = self.graph.compile(folder / "adapter.o", ADAPTER, adapter_compiler)
+        libraries = [*self.library_flags(spec.libraries, "--libs"), *spec.link_flags, "-lm"]
+        executable = self.link(
+            folder / "runner",
+            [*self.harness, *self.generator, *self.common, adapter, *objects],
+            [*libraries, *hooks.link_flags(self.toolchain)],
+        )
+        shown = [*_fixed_flags(self.toolchain), *self.toolchain.flags, *self._flags(spec)]
+        flags = [flag for flag in shown if "/" not in flag and flag != "-include"]
         return Program(
-            runner=self.link(
-                folder / "runner", everything, [*libraries, *hooks.link_flags(self.toolchain)]
-            ),
-            objects=objects,
-            adapter=adapter,
-            adapter_compiler=compiler,
-            libraries=libraries,
-            flags=[flag for flag in shown if "/" not in flag and flag != "-include"],
-            glue=glue,
+            self, spec, executable, own, objects, adapter, adapter_compiler, libraries, flags
         )

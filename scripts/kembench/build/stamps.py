@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 
 from kembench.build import commands
-from kembench.build.content import digest
+from kembench.util.hashing import digest
 
 _SEARCH_PATHS = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"]
 _ENVIRONMENT = [

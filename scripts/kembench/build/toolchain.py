@@ -5,8 +5,8 @@ toolchain that compiles and links Mach-O on any system, with the Python package 
 target, so what it builds can be read but neither verified nor timed:
 
     plan = Plan(for_macos("aarch64"))
-    program = plan.add(implementation.scheme, implementation.name, implementation.recipe())
-    plan.graph.build_or_fail([program.runner], "Linking for macOS")
+    program = plan.add(implementation, implementation.spec())
+    plan.graph.build_or_fail([program.executable], "Linking for macOS")
 """
 
 import hashlib
@@ -15,14 +15,16 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from kembench import paths, tools
-from kembench.errors import KembenchError, UsageError
-from kembench.results.model import BuildInfo
+from kembench.build.ninja import first_error
+from kembench.model.run import BuildInfo
 from kembench.targets.base import Target, own_architecture
+from kembench.util import paths, tools
+from kembench.util.errors import KembenchError, UsageError
 
 DEFAULT_FLAGS = "-O3"
 _X86_FLAGS = {"pclmulqdq": "pclmul", "sse4_1": "sse4.1", "sse4_2": "sse4.2", "bmi1": "bmi"}
@@ -47,7 +49,7 @@ class Toolchain:
     @property
     def folder(self) -> Path:
         """The same compiler and flags share one folder, whatever the build is called."""
-        identity = repr(replace(self, name="")) + paths.installation()
+        identity = repr(replace(self, name="")) + str(paths.ROOT)
         digest = hashlib.sha256(identity.encode()).hexdigest()[:10]
         return paths.build_dir() / f"{self.architecture}-{digest}"
 
@@ -162,6 +164,16 @@ def _toolchain(compiler: str, flags: str, target: Target) -> Toolchain:
     )
 
 
+def _refusal(toolchain: Toolchain) -> str:
+    """What the compiler says if it does not take its flags."""
+    command = [*toolchain.command, *toolchain.flags, "-E", "-x", "c", os.devnull]
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run(
+            command, capture_output=True, errors="replace", cwd=folder, check=False
+        )
+    return f"{toolchain.name}: {first_error(done.stderr)}" if done.returncode else ""
+
+
 def toolchains(compilers: list[str], flags: list[str], target: Target) -> list[Toolchain]:
     """Every compiler with every set of flags. A build given twice is entered twice."""
     found = [
@@ -169,6 +181,8 @@ def toolchains(compilers: list[str], flags: list[str], target: Target) -> list[T
         for compiler in compilers or [_default_compiler(target)]
         for each in flags or [DEFAULT_FLAGS]
     ]
+    if flags and all(refusals := [_refusal(each) for each in found]):
+        raise UsageError(f"The compiler refuses --cflags. Correct them. {refusals[0]}")
     names = [toolchain.name for toolchain in found]
     return [
         replace(toolchain, name=f"{toolchain.name} ({earlier + 1})")

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from kembench import paths
-from kembench.catalogue import recipe, schema
-from kembench.catalogue.model import Implementation
-from kembench.errors import UsageError
-from kembench.results.model import SchemeInfo
+from kembench.catalogue import schema, specs
+from kembench.model.primitive import KEM, PKE
+from kembench.model.scheme import Implementation, SchemeInfo
+from kembench.util import paths
+from kembench.util.errors import UsageError
 
 
 def _family(meta: Path) -> Iterator[Implementation]:
     family = schema.read(meta, schema.FamilyMeta)
     for scheme, claims in family.sets.items():
         for name, built in family.implementations.items():
-            merged = recipe.merge(family, built, claims)
+            merged = specs.merge(family, built, claims)
             layer = schema.Claims(
                 **{k: merged[k] for k in schema.Claims.model_fields if k in merged}
             )
@@ -27,7 +27,8 @@ def _family(meta: Path) -> Iterator[Implementation]:
                 kind=built.kind or ("unknown" if layer.libraries else "portable"),
                 architecture=built.architecture,
                 package=layer.package,
-                recipe=partial(recipe.resolve, meta, scheme, name, layer, built.features),
+                spec=partial(specs.resolve, meta, scheme, name, layer, built.features),
+                primitives=(KEM, PKE) if layer.pke else (KEM,),
             )
 
 

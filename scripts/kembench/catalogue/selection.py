@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kembench.added import folder
+from kembench.catalogue.external import folder
 from kembench.catalogue.load import load
-from kembench.catalogue.model import Implementation
-from kembench.catalogue.select import match_names, split
 from kembench.catalogue.suites import suite_patterns
-from kembench.errors import UsageError
+from kembench.model.scheme import Implementation
+from kembench.util.errors import UsageError
+from kembench.util.names import match_names, split
 
 
 @dataclass(frozen=True)

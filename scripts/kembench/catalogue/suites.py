@@ -2,8 +2,8 @@
 
 import yaml
 
-from kembench import paths
-from kembench.catalogue.select import match_names
+from kembench.util import paths
+from kembench.util.names import match_names
 
 
 def suites() -> dict[str, list[str]]:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from kembench.errors import UsageError
+from kembench.model.primitive import KEM
+from kembench.util.errors import UsageError
 
-FIELDS = ("seed", "pk", "sk", "ct", "ss")
+FIELDS = KEM.kat_fields
 MOST_RECORDS = 10  # Of a file's usual hundred: a key may take seconds, and megabytes.
 
 Record = dict[str, bytes]

@@ -1,5 +1,5 @@
 """Tools for KINDI: generate its NTT tables, compute its failure probability, build libkindi."""
 
-from kembench.paths import ROOT
+from kembench.util.paths import ROOT
 
 SOURCE = ROOT / "crypto_kem" / "kindi"

@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
-from kembench import packages, tools
 from kembench.build.ninja import Graph, Word
 from kembench.build.plan import common_includes
 from kembench.build.toolchain import DEFAULT_FLAGS, Toolchain, split_words
-from kembench.errors import KembenchError, UsageError
-from kembench.files import locked, replacing, write_if_changed, write_text
+from kembench.catalogue import packages
 from kembench.kindi import SOURCE
 from kembench.kindi.parameters import SETS
+from kembench.util import tools
+from kembench.util.errors import KembenchError, UsageError
+from kembench.util.files import locked, replacing, write_if_changed, write_text
 
 _LIB = SOURCE / "lib"
 _ABI = 1

@@ -1,22 +1,94 @@
-"""What the measurements of one run share."""
+"""The interface between a run and its measurements."""
 
-from dataclasses import dataclass
-from dataclasses import field as default
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 import pandas as pd
 
-from kembench.contender import Contender
-from kembench.field import Field
-from kembench.results.model import Run
-from kembench.timing.effort import Effort
+from kembench.measure.options import TimingOptions
+from kembench.model.failure import as_failure
+from kembench.model.run import Quantity, RunInfo
+from kembench.model.status import Status
+from kembench.runner.benchmark import Benchmark
+from kembench.runner.matrix import BuildMatrix
+from kembench.util import progress
+from kembench.util.console import say
+from kembench.util.errors import KembenchError
+
+COUNTER_UNIT = ""  # Stands for the unit of whichever counter the run has used.
 
 
 @dataclass
 class Session:
-    field: Field
-    run: Run
-    effort: Effort
-    samples: list[pd.DataFrame] = default(default_factory=list)
-    pending: list[str] = default(default_factory=list)  # The measurements not yet finished.
-    # The status of each measurement that failed on a contender that is otherwise well.
-    troubles: dict[tuple[Contender, str], str] = default(default_factory=dict)
+    """What the measurements of one run share."""
+
+    matrix: BuildMatrix
+    info: RunInfo
+    options: TimingOptions
+    samples: list[pd.DataFrame] = field(default_factory=list)
+    # The status of each measurement that failed on a benchmark that is otherwise well.
+    failures: dict[tuple[Benchmark, str], Status] = field(default_factory=dict)
+
+    def running(self, name: str) -> list[Benchmark]:
+        """The benchmarks on which the measurement `name` can go on."""
+        return [each for each in self.matrix.running if (each, name) not in self.failures]
+
+    @contextmanager
+    def attempt(self, benchmark: Benchmark, name: str) -> Iterator[None]:
+        """An error in the block costs the benchmark this measurement, and none of its others."""
+        try:
+            yield
+        except KembenchError:
+            raise
+        except Exception as error:
+            failure, entry = as_failure(error), benchmark.entry
+            log = f"logs/{entry.file_stem}.{name}.log"
+            benchmark.results.files[log] = failure.report
+            entry.notes.append(f"No {name}: {failure.status}: {failure.detail} ({log}).")
+            self.failures[benchmark, name] = failure.status
+            say(f"{benchmark}: {entry.notes[-1]}", "red")
+
+    def each(self, name: str, title: str, work: Callable[[Benchmark], None]) -> None:
+        """Attempt the work on every benchmark, on all cores, under a progress bar."""
+
+        def attempt(benchmark: Benchmark) -> None:
+            with self.attempt(benchmark, name):
+                work(benchmark)
+
+        progress.each(title, self.running(name), attempt, self.matrix.target.jobs)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    name: str  # For --measure.
+    measure: Callable[[Session], None]  # Adds to the results of the benchmarks that are running.
+    order: int  # Those that need an idle machine come first.
+    by_default: bool = True
+    runs_emulated: bool = True
+    # The metrics, with their units, that always have a row: of each operation, and of the scheme.
+    operation_metrics: dict[str, str] = field(default_factory=dict)
+    scheme_metrics: dict[str, str] = field(default_factory=dict)
+
+    def _why_missing(self, session: Session, benchmark: Benchmark, finished: bool) -> Status:
+        if not benchmark.ok:
+            return benchmark.entry.status
+        if (benchmark, self.name) in session.failures:
+            return session.failures[benchmark, self.name]
+        if session.matrix.target.machine.emulated and not self.runs_emulated:
+            return Status.EMULATED
+        return Status.UNSUPPORTED if finished else Status.INTERRUPTED
+
+    def missing(self, session: Session, benchmark: Benchmark, finished: bool) -> list[Quantity]:
+        """A row with a status and no value, for each of those metrics that has no row."""
+        status = self._why_missing(session, benchmark, finished)
+        counter_unit = session.info.timing.unit if session.info.timing else ""
+        present = {(each.operation, each.metric) for each in benchmark.results.quantities}
+        return [
+            Quantity(operation, metric, None, unit or counter_unit, status)
+            for operation in [*benchmark.operations, ""]
+            for metric, unit in (
+                self.operation_metrics if operation else self.scheme_metrics
+            ).items()
+            if (operation, metric) not in present
+        ]

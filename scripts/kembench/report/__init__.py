@@ -2,19 +2,19 @@
 
 from pathlib import Path
 
-from kembench import console
-from kembench.errors import UsageError
 from kembench.report.limits import Limits
+from kembench.util import console
+from kembench.util.errors import UsageError
 
 
 def publish(folder: Path, *, limits: Limits | None = None, baseline: str | None = None) -> None:
     """Write report.md, report.html, tables/ and plots/ into `folder`, and print the rankings."""
+    from kembench.analysis.filters import check_baseline
     from kembench.report.publishing import make_report  # Keeps Limits cheap to import.
-    from kembench.report.selection import check_baseline
     from kembench.results.read import read
 
     if baseline:
-        pairs = [(entry.scheme, entry.implementation) for entry in read(folder).run.entries]
+        pairs = [(entry.scheme, entry.implementation) for entry in read(folder).info.entries]
         try:
             check_baseline(baseline, pairs)
         except UsageError as error:  # The run skipped it, which must not cost the report.

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kembench.report.ranking import Place, below, groups, places, ratio, shaky
+from kembench.analysis.ranking import Place, below, groups, places, ratio, shaky
+from kembench.analysis.rows import ReportData, Row
 from kembench.report.setting import setting
-from kembench.report.study import Row, Study
 from kembench.report.table import MISSING, Cell, Line, Section, Table, category_notes, marks, words
 from kembench.report.tables.memory import ROM
-from kembench.report.text import factor, listing, ordinal
+from kembench.util.text import factor, listing, ordinal
 
 MEASURES = {"speed": "total_time", "bytes": "wire_bytes", "RAM": "ram", "ROM": ROM}
 
@@ -27,15 +27,15 @@ class Standing(NamedTuple):
         return f"{'joint ' * place.shared}{ordinal(place.rank or 0)} of {place.peers}"
 
 
-def standings(study: Study, row: Row) -> Iterator[Standing]:
+def standings(data: ReportData, row: Row) -> Iterator[Standing]:
     """Among the rows of its category, kind and build; for bytes, among its category's schemes."""
     for measure, metric in MEASURES.items():
         if measure == "bytes":
-            peers = [r for r in study.schemes() if r.info.category == row.info.category]
+            peers = [r for r in data.schemes() if r.info.category == row.info.category]
             own = next(peer for peer in peers if peer.scheme == row.scheme)
         else:
             own = row
-            peers = [r for r in study.rows if _field(r) == _field(row)]
+            peers = [r for r in data.rows if _field(r) == _field(row)]
         ranked = [place for place in places(peers, metric) if place.rank]
         for at in ranked:
             if at.row is own and at.figure:
@@ -49,34 +49,34 @@ def _field(row: Row) -> tuple[int | None, str, str]:
     return row.info.category, row.entry.kind, row.entry.build
 
 
-def _rivals(study: Study, standing: Standing) -> list[str]:
+def _rivals(data: ReportData, standing: Standing) -> list[str]:
     """Those that beat it, best first, each with its figure over this one's."""
     own = standing.place.figure
     rivals = []
     for rival in standing.ahead:
         share = ratio(rival.get(MEASURES[standing.measure]), own)
-        name = rival.scheme if standing.measure == "bytes" else study.label(rival)
+        name = rival.scheme if standing.measure == "bytes" else data.label(rival)
         facts = [factor(share.value)] if share and share.value is not None else []
         facts += ["CPA only"] * ("c" in marks(rival))
         rivals.append(f"{name} ({', '.join(facts)})")
     return rivals
 
 
-def _ours(study: Study) -> list[Row]:
-    return [row for row in study.rows if row.ours]
+def _ours(data: ReportData) -> list[Row]:
+    return [row for row in data.rows if row.ours]
 
 
-def table(study: Study) -> Table:
+def table(data: ReportData) -> Table:
     sections = []
-    for group, rows in groups(_ours(study), by_kind=False).items():
+    for group, rows in groups(_ours(data), by_kind=False).items():
         lines = []
         for row in rows:
             cells = dict.fromkeys(MEASURES, Cell(MISSING))
             if not row.sound:
                 cells["speed"] = Cell(row.entry.status)
-            for standing in standings(study, row) if row.sound else []:
+            for standing in standings(data, row) if row.sound else []:
                 cells[standing.measure] = Cell(standing.position, noisy=standing.noisy)
-            names = [Cell(row.scheme, marks=marks(row)), Cell(study.variant(row))]
+            names = [Cell(row.scheme, marks=marks(row)), Cell(data.variant(row))]
             lines.append(Line([*names, *cells.values()], [row]))
         sections.append(Section(group.title, lines))
     return Table(
@@ -86,37 +86,37 @@ def table(study: Study) -> Table:
         "sets included: by total time, public key + ciphertext, peak RAM, and ROM.",
         [words("scheme"), words("impl"), *map(words, MEASURES)],
         sections,
-        _rivals_notes(study),
-        setting(study),
+        _rivals_notes(data),
+        setting(data),
     )
 
 
-def _rivals_notes(study: Study) -> list[str]:
+def _rivals_notes(data: ReportData) -> list[str]:
     """The notes on the categories of all the rows that a KINDI set is ranked among."""
-    categories = {row.info.category for row in _ours(study)}
-    return category_notes(row for row in study.rows if row.info.category in categories)
+    categories = {row.info.category for row in _ours(data)}
+    return category_notes(row for row in data.rows if row.info.category in categories)
 
 
-def key(study: Study) -> str:
-    if not _ours(study):
-        return " ".join(category_notes(study.rows))
+def key(data: ReportData) -> str:
+    if not _ours(data):
+        return " ".join(category_notes(data.rows))
     how = (
         "Where each KINDI set ranks among rows of its claimed category and kind of "
         "implementation. In brackets: a rival's value over KINDI's."
     )
-    return " ".join([how, *_rivals_notes(study)])
+    return " ".join([how, *_rivals_notes(data)])
 
 
-def sentences(study: Study) -> dict[str, list[str]]:
+def sentences(data: ReportData) -> dict[str, list[str]]:
     """For each KINDI set, or else for each group: a heading, and what the data say under it."""
     found: dict[str, list[str]] = {}
-    for rows in groups(_ours(study), by_kind=False).values():
+    for rows in groups(_ours(data), by_kind=False).values():
         for row in rows:
             said = found.setdefault(f"{row.scheme}, category {row.info.category}", [])
             if not row.sound:
-                said.append(f"{study.variant(row)}: {row.entry.status}, so not ranked.")
-            for standing in standings(study, row) if row.sound else []:
-                said.append(_sentence(study, row, standing))
+                said.append(f"{data.variant(row)}: {row.entry.status}, so not ranked.")
+            for standing in standings(data, row) if row.sound else []:
+                said.append(_sentence(data, row, standing))
     order = {measure.lower(): index for index, measure in enumerate(MEASURES)}
     return {
         heading: sorted(
@@ -124,26 +124,26 @@ def sentences(study: Study) -> dict[str, list[str]]:
         )
         for heading, said in found.items()
         if said
-    } or _leaders(study)
+    } or _leaders(data)
 
 
-def _sentence(study: Study, row: Row, standing: Standing) -> str:
+def _sentence(data: ReportData, row: Row, standing: Standing) -> str:
     subject = standing.measure[0].upper() + standing.measure[1:]
     if standing.measure != "bytes":
-        subject += f", {study.variant(row)}"
+        subject += f", {data.variant(row)}"
     text = f"{subject}: {standing.position}"
-    if rivals := _rivals(study, standing):
+    if rivals := _rivals(data, standing):
         text += f", behind {listing(rivals, most=6)}"
     return text + ("; rests on noisy times." if standing.noisy else ".")
 
 
-def _leaders(study: Study) -> dict[str, list[str]]:
+def _leaders(data: ReportData) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for group, peers in groups(study.rows).items():
+    for group, peers in groups(data.rows).items():
         for measure, metric in MEASURES.items():
             ranked = [place for place in places(peers, metric) if place.rank]
             if len(ranked) > 1:
-                names = listing(study.label(place.row) for place in ranked if place.rank == 1)
+                names = listing(data.label(place.row) for place in ranked if place.rank == 1)
                 caveat = "; rests on noisy times" if shaky(ranked[0], ranked) else ""
                 found.setdefault(group.title, []).append(f"Best for {measure}: {names}{caveat}.")
     return found

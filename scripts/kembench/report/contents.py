@@ -1,8 +1,8 @@
 """What a report holds, and in which order."""
 
+from kembench.analysis.rows import ReportData
 from kembench.report import answer, setting
 from kembench.report.document import Chapter, Document
-from kembench.report.study import Study
 from kembench.report.tables import (
     audit,
     checks,
@@ -17,66 +17,66 @@ from kembench.report.tables import (
 from kembench.report.tables.significance import significance
 
 
-def document(study: Study) -> Document:
-    run = study.results.run
+def document(data: ReportData) -> Document:
+    run = data.results.info
     chapters = [
-        Chapter("The answer", [answer.table(study), fit.fit(study)]),
+        Chapter("The answer", [answer.table(data), fit.fit(data)]),
         Chapter(
             "Time",
             [
-                speed.ranking(study),
-                timing.input_dependent(study),
-                speed.milliseconds(study),
-                variants.builds(study),
+                speed.ranking(data),
+                timing.input_dependent(data),
+                speed.milliseconds(data),
+                variants.builds(data),
             ],
             [
-                speed.side_by_side(study),
-                variants.vectorisation(study),
-                timing.rejection(study),
-                significance(study),
-                timing.extremes(study),
-                timing.intervals(study),
-                timing.noise(study),
-                timing.distribution(study),
-                timing.energy(study),
+                speed.side_by_side(data),
+                variants.vectorisation(data),
+                timing.rejection(data),
+                significance(data),
+                timing.extremes(data),
+                timing.intervals(data),
+                timing.noise(data),
+                timing.distribution(data),
+                timing.energy(data),
             ],
         ),
-        Chapter("Sizes", [sizes.wire(study)], [sizes.side_by_side(study)]),
+        Chapter("Sizes", [sizes.wire(data)], [sizes.side_by_side(data)]),
         Chapter(
             "Memory",
-            [memory.footprint(study)],
+            [memory.footprint(data)],
             [
-                memory.ram(study),
-                memory.rom(study),
-                memory.rom_by_operation(study),
-                memory.symbols(study),
+                memory.ram(data),
+                memory.rom(data),
+                memory.rom_by_operation(data),
+                memory.symbols(data),
             ],
         ),
         Chapter(
             "Profiles",
-            [profile.overview(study)],
+            [profile.overview(data)],
             [
-                profile.operation_shares(study),
-                profile.work_shares(study),
-                *(profile.functions(study, basis) for basis in profile.BASES),
-                profile.counts(study),
+                profile.operation_shares(data),
+                profile.work_shares(data),
+                *(profile.functions(data, basis) for basis in profile.BASES),
+                profile.counts(data),
             ],
         ),
-        Chapter("Constant time", [audit.counts(study)], [audit.findings(study)]),
+        Chapter("Constant time", [audit.counts(data)], [audit.findings(data)]),
         Chapter(
             "Encryption and failures",
-            [variants.pke(study), variants.per_byte(study), sizes.failure_rates(study)],
+            [variants.pke(data), variants.per_byte(data), sizes.failure_rates(data)],
         ),
-        Chapter("What was run", [], [checks.entries(study)]),
+        Chapter("What was run", [], [checks.entries(data)]),
     ]
     return Document(
         title="KEM benchmark",
-        subtitle=setting.setting(study),
-        warnings=setting.warnings(study),
-        answer=answer.sentences(study),
+        subtitle=setting.setting(data),
+        warnings=setting.warnings(data),
+        answer=answer.sentences(data),
         chapters=chapters,
-        method=setting.method(study),
-        provenance=setting.provenance(study),
-        notes=run.notes + setting.entry_notes(study, of_profiles=False),
-        key=answer.key(study),
+        method=setting.method(data),
+        provenance=setting.provenance(data),
+        notes=run.notes + setting.entry_notes(data, of_profiles=False),
+        key=answer.key(data),
     )

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from kembench.errors import UsageError
+from kembench.util.errors import UsageError
 
 _FACTORS = {"": 1, "b": 1, "byte": 1, "bytes": 1, "kb": 1000, "mb": 1000**2, "gb": 1000**3}
 _FACTORS |= {

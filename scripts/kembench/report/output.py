@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from kembench.errors import KembenchError
-from kembench.files import write_text
 from kembench.report.document import Document
 from kembench.report.formats import html, latex, markdown, spreadsheet
+from kembench.util.errors import KembenchError
+from kembench.util.files import write_text
 
 # Lists the files of the last report here, so that the next removes those it does not make again.
 MANIFEST = ".report-files"

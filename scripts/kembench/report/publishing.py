@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
-from kembench import console
-from kembench.errors import UsageError
-from kembench.report import category_notes, contents, output
-from kembench.report.baseline import choose
+from kembench.analysis import category_notes
+from kembench.analysis.baseline import choose
+from kembench.analysis.filters import Selection
+from kembench.analysis.rows import ReportData, rows_of
+from kembench.report import contents, output
 from kembench.report.document import Document
 from kembench.report.formats import terminal
 from kembench.report.limits import Limits
-from kembench.report.selection import Selection
-from kembench.report.study import Study, rows_of
-from kembench.report.text import listing, printable
 from kembench.results.read import read
+from kembench.util import console
+from kembench.util.errors import UsageError
+from kembench.util.text import listing, printable
 
 
 def make_report(
@@ -31,13 +32,13 @@ def make_report(
     category_notes.fill_in(rows)
     selected, bases = selection.apply(rows), choose(rows, selection, baseline)
     shown = {*selected, *bases}  # A ratio's base is always a row of the table.
-    study = Study(
+    data = ReportData(
         results, [row for row in rows if row in shown], limits or Limits(), bases, str(selection)
     )
-    document = contents.document(study)
+    document = contents.document(data)
     if added := [" ".join(row.key[:2]) for row in bases if row not in selected]:
         document.warnings.append(f"The baseline is shown and ranked as well: {listing(added)}.")
-    out = out or _destination(study)
+    out = out or _destination(data)
     taken = any((out / name).exists() for name in ("run.json", "compare.md"))
     if taken and not out.samefile(results.folder):
         raise UsageError(f"{out} holds another run or a comparison. Give --out its own folder.")
@@ -48,7 +49,7 @@ def make_report(
                 from kembench.report.plots import draw  # matplotlib is slow to import.
 
                 console.say("Drawing the figures...", "dim")
-                document.plots = draw(study, out / "plots")
+                document.plots = draw(data, out / "plots")
             output.write(document, out, "report")
     finally:
         _show(document)
@@ -56,12 +57,12 @@ def make_report(
     return results.problems
 
 
-def _destination(study: Study) -> Path:
+def _destination(data: ReportData) -> Path:
     """A lesser report never takes the place of a whole one."""
-    folder = study.results.folder
-    if study.selection:
+    folder = data.results.folder
+    if data.selection:
         return folder / "filtered"
-    if study.results.problems and (folder / "report.md").exists():
+    if data.results.problems and (folder / "report.md").exists():
         return folder / "salvaged"
     return folder
 

@@ -2,9 +2,9 @@
 
 import shlex
 
-from kembench.report.study import OPERATIONS, Row, Study, known
-from kembench.report.text import listing, span
-from kembench.results.model import Entry, Run
+from kembench.analysis.rows import OPERATIONS, ReportData, Row, known
+from kembench.model.run import Entry, RunInfo
+from kembench.util.text import listing, span
 
 UNITS = {
     "cycles": "core cycles from a hardware counter",
@@ -14,24 +14,24 @@ UNITS = {
 }
 
 
-def machine(run: Run) -> str:
+def machine(run: RunInfo) -> str:
     traits = {"virtual": run.machine.virtual, "emulated": run.machine.emulated}
     said = [trait for trait, holds in traits.items() if holds]
     return run.machine.cpu + (f" ({', '.join(said)})" if said else "")
 
 
-def covers_other_runs(run: Run | None) -> bool:
+def covers_other_runs(run: RunInfo | None) -> bool:
     return bool(run and run.timing and run.timing.covers_other_runs)
 
 
-def compilers(study: Study) -> str:
+def compilers(data: ReportData) -> str:
     described = []
-    for name in study.builds:
-        if build := study.results.run.builds.get(name):
+    for name in data.builds:
+        if build := data.results.info.builds.get(name):
             version = build.version
             if build.compiler not in version:
                 version = f"{build.compiler} {version}"
-            prefix = f"{name}: " if len(study.builds) > 1 else ""
+            prefix = f"{name}: " if len(data.builds) > 1 else ""
             described.append(f"{prefix}{version}, {build.flags}")
     return "; ".join(described) or "compiler not recorded"
 
@@ -59,46 +59,46 @@ def origins(rows: list[Row], digits: int | None = 12) -> list[str]:
     ]
 
 
-def setting(study: Study, timed: bool = True) -> str:
+def setting(data: ReportData, timed: bool = True) -> str:
     """The end of a caption: CPU, compiler, flags, counter, statistic and outside code."""
-    run = study.results.run
-    parts = [machine(run), compilers(study)]
-    if timed and run.timing and study.unit:
-        counts = known(row.value("samples", name) for row in study.rows for name in OPERATIONS)
+    run = data.results.info
+    parts = [machine(run), compilers(data)]
+    if timed and run.timing and data.unit:
+        counts = known(row.value("samples", name) for row in data.rows for name in OPERATIONS)
         parts.append(f"counter {run.timing.counter}, in {run.timing.unit}")
         parts.append(
-            study.statistic + (f" of {span(counts)} samples an operation" if counts else "")
+            data.statistic + (f" of {span(counts)} samples an operation" if counts else "")
         )
-    if code := origins(study.rows):
+    if code := origins(data.rows):
         parts.append(f"code of {listing(code, most=3)}")
     return "; ".join(parts) + "."
 
 
-def warnings(study: Study) -> list[str]:
+def warnings(data: ReportData) -> list[str]:
     """What a reader must know before the first figure."""
-    found = list(study.results.problems)
-    if study.results.run.interrupted:
+    found = list(data.results.problems)
+    if data.results.info.interrupted:
         found.append("The run was interrupted: these are the figures that it had by then.")
-    if study.selection:
-        found.append(f"Only part of the run is shown and ranked: {study.selection}.")
+    if data.selection:
+        found.append(f"Only part of the run is shown and ranked: {data.selection}.")
     return found
 
 
-def entry_notes(study: Study, of_profiles: bool) -> list[str]:
+def entry_notes(data: ReportData, of_profiles: bool) -> list[str]:
     """What the run noted about single implementations, each note once.
 
     Those that speak of shares belong under the profiles, and the rest under the ranking.
     """
     noted: dict[str, list[str]] = {}
-    for row in study.rows:
+    for row in data.rows:
         for note in row.entry.notes:
             if ("shares" in note) == of_profiles:
-                noted.setdefault(note, []).append(f"{row.scheme} {study.variant(row)}")
+                noted.setdefault(note, []).append(f"{row.scheme} {data.variant(row)}")
     return [f"{listing(names, most=8)}: {note}" for note, names in noted.items()]
 
 
-def provenance(study: Study) -> dict[str, str]:
-    run = study.results.run
+def provenance(data: ReportData) -> dict[str, str]:
+    run = data.results.info
     host = run.machine
     facts = {
         "Command": shlex.join(run.command),
@@ -115,8 +115,8 @@ def provenance(study: Study) -> dict[str, str]:
         "Turbo": host.turbo,
         "SMT": host.known_smt,
         "Conditions": _pairs(host.conditions),
-        "Compiler": compilers(study),
-        "Added code and libraries": "; ".join(origins(study.rows, digits=None)),
+        "Compiler": compilers(data),
+        "Added code and libraries": "; ".join(origins(data.rows, digits=None)),
     }
     if timing := run.timing:
         effort = {
@@ -142,26 +142,26 @@ def _pairs(items: dict[str, str]) -> str:
     return "; ".join(f"{name}: {value}" for name, value in items.items())
 
 
-def method(study: Study) -> list[str]:
+def method(data: ReportData) -> list[str]:
     paragraphs = [
         "Rows are ranked only against rows of the same claimed category, kind of implementation "
         "and unit. A row's rank is 1 plus the number of rows whose 95% interval lies wholly below "
         "its own, so differences inside the uncertainty share a rank. A category is the "
         "designers' claim, not a finding of this benchmark."
     ]
-    if study.unit:
+    if data.unit:
         paragraphs.append(
             "Each binary is verified before it is timed, in short processes that take turns in "
-            f"shuffled order. A time is the {study.statistic} of the samples kept, and its "
+            f"shuffled order. A time is the {data.statistic} of the samples kept, and its "
             "interval treats the process, not the sample, as independent. Total is keygen + "
             "encaps + decaps. "
             + (
                 "The intervals allow for the variation between runs."
-                if covers_other_runs(study.results.run)
+                if covers_other_runs(data.results.info)
                 else "The intervals describe this run alone, and another run may lie outside them."
             )
         )
-    if study.having("ram", "rom"):
+    if data.having("ram", "rom"):
         paragraphs.append(
             "RAM is the peak of stack, heap and the allocator's overhead in one operation, "
             "without the caller's keys and ciphertext. ROM is text + data once unused sections "

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from kembench.report.ranking import Group
-from kembench.report.study import InputDependent, Row
-from kembench.report.text import listing, whole
-from kembench.results.model import Figure
+from kembench.analysis.ranking import Group
+from kembench.analysis.rows import InputDependent, Row
+from kembench.model.run import Quantity
+from kembench.model.status import Status
+from kembench.util.text import listing, whole
 
 NOISY = "~"
 INPUT_DEPENDENT = "*"
@@ -187,7 +188,7 @@ def group_notes(rows: list[Row]) -> list[str]:
     return category_notes(rows) + [UNKNOWN_KIND] * any(row.entry.kind == "unknown" for row in rows)
 
 
-def flagged(cell: Cell, figures: Iterable[Figure | None]) -> Cell:
+def flagged(cell: Cell, figures: Iterable[Quantity | None]) -> Cell:
     """The cell, marked as noisy or input-dependent if any of the values behind it is."""
     sources = list(map(number, figures))
     return cell._replace(
@@ -196,7 +197,7 @@ def flagged(cell: Cell, figures: Iterable[Figure | None]) -> Cell:
     )
 
 
-def number(figure: Figure | None, form: Callable[[float], str] = whole) -> Cell:
+def number(figure: Quantity | None, form: Callable[[float], str] = whole) -> Cell:
     if figure is None or figure.value is None:
         return Cell(MISSING)
     return Cell(
@@ -205,7 +206,7 @@ def number(figure: Figure | None, form: Callable[[float], str] = whole) -> Cell:
         figure.low,
         figure.high,
         figure.unit,
-        noisy=figure.status == "noisy",
+        noisy=figure.status == Status.NOISY,
         input_dependent=isinstance(figure, InputDependent),
     )
 

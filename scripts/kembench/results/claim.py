@@ -7,16 +7,16 @@ from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from kembench.errors import UsageError
-from kembench.files import Busy, locked
+from kembench.util.errors import UsageError
+from kembench.util.files import Busy, locked
 
 _DEFAULT = Path("results")
 _LOCK = ".running"
 
 
-def _hold(folder: Path, stack: ExitStack) -> None:
+def _hold(folder: Path, stack: ExitStack, command: str = "") -> None:
     try:
-        stack.enter_context(locked(folder / _LOCK, None))
+        stack.enter_context(locked(folder / _LOCK, None, command))
     except Busy as holder:
         raise UsageError(f"Another run is writing to {folder}. Name a new --out.{holder}") from None
     except OSError as error:
@@ -48,14 +48,14 @@ def check_free(chosen: Path | None) -> None:
 
 
 @contextmanager
-def claimed(chosen: Path | None) -> Iterator[Path]:
+def claimed(chosen: Path | None, command: str = "") -> Iterator[Path]:
     """Make the folder, in a way that only one run can. If nothing is saved, it goes again."""
     stem = _DEFAULT / datetime.now().strftime("%Y-%m-%d-%H%M%S")
     numbered = (Path(f"{stem}-{n}" if n > 1 else stem) for n in itertools.count(1))
     folder = chosen or next(each for each in numbered if not each.exists())
     existed = folder.exists()
     with ExitStack() as stack:
-        _hold(folder, stack)
+        _hold(folder, stack, command)
         try:
             _check_empty(folder)
             yield folder

@@ -17,21 +17,20 @@ import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
-from kembench.errors import KembenchError, UsageError
+from kembench.model.machine import Machine
+from kembench.model.run import FORMAT_VERSION, Entry, RunInfo
+from kembench.model.status import Status
 from kembench.results import numbers
-from kembench.results.model import (
+from kembench.results.columns import (
     AUDIT_COLUMNS,
     AUDIT_METRICS,
-    FORMAT_VERSION,
     KEY_COLUMNS,
     PROFILE_COLUMNS,
     SUMMARY_COLUMNS,
     SYMBOL_COLUMNS,
     TIMELINE_COLUMNS,
-    Entry,
-    Machine,
-    Run,
 )
+from kembench.util.errors import KembenchError, UsageError
 
 MAX_BYTES = 1 << 30  # Of one file, unpacked. A default run's largest is about 30 MB.
 UNRECORDED = "unrecorded"  # The kind of an implementation that run.json does not describe.
@@ -51,7 +50,7 @@ class Results:
     """One run. The larger files are read when first asked for, and are empty when absent."""
 
     folder: Path
-    run: Run
+    info: RunInfo
     problems: list[str] = field(default_factory=list)
 
     @cached_property
@@ -227,7 +226,7 @@ def read(folder: Path) -> Results:
     problems: list[str] = []
     results = Results(folder, _read_run(folder / "run.json", problems), problems)
     _reconcile(results)
-    if not results.run.entries:
+    if not results.info.entries:
         raise KembenchError(" ".join([f"{folder} holds no results that can be shown.", *problems]))
     return results
 
@@ -240,7 +239,7 @@ def _not_a_run(folder: Path) -> str:
     return f"{folder} is not a results folder: it has no run.json and no summary.csv. {cure}"
 
 
-def _read_run(path: Path, problems: list[str]) -> Run:
+def _read_run(path: Path, problems: list[str]) -> RunInfo:
     unknown = Machine(cpu="an unrecorded machine", architecture="", system="")
     try:
         fields = json.loads(path.read_bytes())
@@ -249,7 +248,7 @@ def _read_run(path: Path, problems: list[str]) -> Run:
     except (OSError, ValueError, RecursionError) as error:
         why = error.strerror if isinstance(error, OSError) else error
         problems.append(f"run.json cannot be read ({why}), so the machine is unknown. {_CURE}")
-        return Run(machine=unknown)
+        return RunInfo(machine=unknown)
     version = fields.get("format_version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         problems.append(
@@ -259,7 +258,7 @@ def _read_run(path: Path, problems: list[str]) -> Run:
         )
     while True:
         try:
-            return Run.model_validate(fields)
+            return RunInfo.model_validate(fields)
         except ValidationError as error:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"]))
@@ -278,7 +277,7 @@ def _discard(fields: dict[Any, Any], where: tuple[int | str, ...]) -> None:
 
 def _reconcile(results: Results) -> None:
     """Make run.json and summary.csv speak of the same implementations."""
-    run, summary = results.run, results.summary
+    run, summary = results.info, results.summary
     listed = {(entry.scheme, entry.implementation, entry.build): entry for entry in run.entries}
     for entry in run.entries:
         # Version 1.0.0, which had no `libraries`, called a library's code portable unexamined.
@@ -294,7 +293,9 @@ def _reconcile(results: Results) -> None:
         for key in strays:
             names = dict(zip(KEY_COLUMNS, key, strict=True))
             run.entries.append(Entry(**names).model_copy(update={"kind": UNRECORDED}))
-    lost = [key for key, entry in listed.items() if entry.status == "ok" and key not in measured]
+    lost = [
+        key for key, entry in listed.items() if entry.status == Status.OK and key not in measured
+    ]
     if lost and measured and not run.interrupted:
         results.problems.append(
             f"summary.csv has no figures for {len(lost)} of the implementations in run.json, "

@@ -1,4 +1,4 @@
-"""Writing a results folder."""
+"""Write a results folder."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -7,33 +7,29 @@ from pathlib import Path
 
 import pandas as pd
 
-from kembench.build.plan import file_name
-from kembench.contender import Contender
-from kembench.errors import explain
-from kembench.files import replacing, write_text
-from kembench.results import model
+from kembench.model.run import EntryResults, RunInfo
+from kembench.results import columns
+from kembench.util.errors import explain
+from kembench.util.files import replacing, write_text
 
 _TABLES = {
-    "profiles.csv": model.PROFILE_COLUMNS,
-    "symbols.csv": model.SYMBOL_COLUMNS,
-    "audit.csv": model.AUDIT_COLUMNS,
-    "memory.csv.gz": model.TIMELINE_COLUMNS,
+    "profiles.csv": columns.PROFILE_COLUMNS,
+    "symbols.csv": columns.SYMBOL_COLUMNS,
+    "audit.csv": columns.AUDIT_COLUMNS,
+    "memory.csv.gz": columns.TIMELINE_COLUMNS,
 }
 
-
-def stem(entry: model.Entry) -> str:
-    """Names an entry's files."""
-    return ".".join(file_name(getattr(entry, column)) for column in model.KEY_COLUMNS)
+# A file's name, a value that changes when its content does, and what writes it to a path.
+_File = tuple[str, object, Callable[[Path], None]]
 
 
-def _key(contender: Contender) -> list[str]:
-    return [getattr(contender.entry, column) for column in model.KEY_COLUMNS]
+def _table_file(name: str, version: object, make: Callable[[], pd.DataFrame]) -> _File:
+    def write(path: Path) -> None:
+        compression = {"method": "gzip", "compresslevel": 3} if path.suffix == ".gz" else None
+        with replacing(path) as scratch:
+            make().to_csv(scratch, index=False, compression=compression, errors="replace")
 
-
-def _write_table(path: Path, table: pd.DataFrame) -> None:
-    compression = {"method": "gzip", "compresslevel": 3} if path.suffix == ".gz" else None
-    with replacing(path) as scratch:
-        table.to_csv(scratch, index=False, compression=compression, errors="replace")
+    return name, version, write
 
 
 def _number(value: float | None) -> str:
@@ -44,57 +40,31 @@ def _number(value: float | None) -> str:
     return f"{value:.{decimals}f}".rstrip("0").rstrip(".") if decimals else f"{value:.0f}"
 
 
-def _summary(contenders: list[Contender]) -> pd.DataFrame:
+def _summary(results: list[EntryResults]) -> pd.DataFrame:
     rows = [
-        [
-            *_key(each),
-            f.operation,
-            f.metric,
-            *map(_number, (f.value, f.low, f.high)),
-            f.unit,
-            f.status,
-        ]
-        for each in contenders
-        for f in each.figures
+        [*each.entry.key, operation, metric, *map(_number, (value, low, high)), unit, str(status)]
+        for each in results
+        for operation, metric, value, unit, status, low, high in each.quantities
     ]
-    return pd.DataFrame(rows, columns=model.SUMMARY_COLUMNS)
-
-
-def _description(run: model.Run) -> str:
-    """Pydantic's own JSON refuses an argument that the locale could not decode."""
-    return json.dumps(run.model_dump(), indent=2, ensure_ascii=False) + "\n"
-
-
-# A file's name, a value that changes when its content does, and what writes it to a path.
-_File = tuple[str, object, Callable[[Path], None]]
-
-
-def _text_file(name: str, text: str) -> _File:
-    return name, text, partial(write_text, text=text)
-
-
-def _table_file(name: str, version: object, make: Callable[[], pd.DataFrame]) -> _File:
-    return name, version, lambda path: _write_table(path, make())
+    return pd.DataFrame(rows, columns=columns.SUMMARY_COLUMNS)
 
 
 def _files(
-    run: model.Run, contenders: list[Contender], samples: list[pd.DataFrame]
+    info: RunInfo, results: list[EntryResults], samples: list[pd.DataFrame]
 ) -> Iterator[_File]:
     """The small and essential ones come first. The larger tables only ever gain rows."""
-    for each in contenders:
-        if each.log:
-            each.entry.log = f"logs/{stem(each.entry)}.log"
-    yield _table_file("summary.csv", object(), partial(_summary, contenders))
-    yield "run.json", object(), lambda path: write_text(path, _description(run))
-    texts = {each.entry.log: each.log for each in contenders if each.log}
-    texts |= {name: text for each in contenders for name, text in each.files.items()}
-    yield from (_text_file(name, text) for name, text in texts.items() if name.startswith("logs/"))
-    for name, columns in _TABLES.items():
-        if rows := [[*_key(e), *row] for e in contenders for row in e.tables.get(name, [])]:
-            yield _table_file(name, len(rows), partial(pd.DataFrame, rows, columns=columns))
+    yield _table_file("summary.csv", object(), partial(_summary, results))
+    # Pydantic's own JSON refuses an argument that the locale could not decode.
+    texts = {"run.json": json.dumps(info.model_dump(), indent=2, ensure_ascii=False) + "\n"}
+    texts |= {name: text for each in results for name, text in each.files.items()}
+    files: list[_File] = [(n, text, partial(write_text, text=text)) for n, text in texts.items()]
+    yield from (file for file in files if file[0].startswith(("run.json", "logs/")))
+    for name, header in _TABLES.items():
+        if rows := [[*e.entry.key, *row] for e in results for row in e.tables.get(name, [])]:
+            yield _table_file(name, len(rows), partial(pd.DataFrame, rows, columns=header))
     if samples:
         yield _table_file("samples.csv.gz", len(samples), partial(pd.concat, samples))
-    yield from (_text_file(n, text) for n, text in texts.items() if not n.startswith("logs/"))
+    yield from (file for file in files if not file[0].startswith(("run.json", "logs/")))
 
 
 class Writer:
@@ -105,11 +75,11 @@ class Writer:
         self._written: dict[str, object] = {}
 
     def save(
-        self, run: model.Run, contenders: list[Contender], samples: list[pd.DataFrame]
+        self, info: RunInfo, results: list[EntryResults], samples: list[pd.DataFrame]
     ) -> list[str]:
         """Returns a message for each file that could not be written. The others still are."""
         problems = []
-        for name, version, write in _files(run, contenders, samples):
+        for name, version, write in _files(info, results, samples):
             if self._written.get(name) == version:
                 continue
             try:

@@ -3,13 +3,13 @@
 import subprocess
 from pathlib import Path
 
-from kembench import tools
-from kembench.errors import KembenchError
-from kembench.results.model import Machine
+from kembench.model.machine import Machine
 from kembench.targets import conditions
 from kembench.targets.base import ConnectionLost
 from kembench.targets.remote import Remote
 from kembench.targets.shell import Shell
+from kembench.util import tools
+from kembench.util.errors import KembenchError
 
 _FOLDER = "/data/local/tmp"  # The one place where the shell user may both write and execute.
 _PUSH_SECONDS = 300

@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
-from kembench.errors import KembenchError
-from kembench.results.model import Machine
+from kembench.model.machine import Machine
+from kembench.util.errors import KembenchError
 
 LOG_BYTES = 20_000  # Only the end of standard error is kept: a scheme may chatter without limit.
 OUTPUT_BYTES = 64 << 20  # More standard output than this is no answer of the runner's.

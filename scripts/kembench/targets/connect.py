@@ -1,10 +1,10 @@
 """From the text of --target to a target."""
 
-from kembench.errors import UsageError
 from kembench.targets.adb import Adb
 from kembench.targets.base import Target
 from kembench.targets.local import EMULATED, Emulated, Local
 from kembench.targets.ssh import Ssh
+from kembench.util.errors import UsageError
 
 
 def connect(name: str) -> Target:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from kembench.results.model import Machine
+from kembench.model.machine import Machine
 from kembench.targets.base import Target
 
 CPU = "/sys/devices/system/cpu"

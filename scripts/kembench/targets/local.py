@@ -8,11 +8,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from kembench import paths, tools
-from kembench.results.model import Machine
+from kembench.model.machine import Machine
 from kembench.targets import conditions, linux, macos
 from kembench.targets.base import OUTPUT_BYTES, Outcome, Target, own_architecture
 from kembench.targets.process import run_process as run_process
+from kembench.util import paths, tools
 
 # Architecture, qemu's CPU and features: a Raspberry Pi 4, without SHA-3 instructions, and a Pi 2.
 EMULATED = {

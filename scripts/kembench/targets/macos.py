@@ -2,9 +2,9 @@
 
 import platform
 
-from kembench import tools
-from kembench.results.model import Machine
+from kembench.model.machine import Machine
 from kembench.targets.base import architecture_named
+from kembench.util import tools
 
 # From sysctl's names to Linux's, which the catalogue uses.
 _RENAMED = {"avx1.0": "avx", "sse4.1": "sse4_1", "sse4.2": "sse4_2", "lzcnt": "abm"}

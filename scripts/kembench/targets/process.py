@@ -8,8 +8,8 @@ import subprocess
 import time
 from pathlib import Path
 
-from kembench import cancellation
 from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, Outcome
+from kembench.util import cancellation
 
 
 def _kill_group(process: subprocess.Popen[bytes]) -> None:

@@ -8,11 +8,11 @@ import shlex
 import signal
 from pathlib import Path
 
-from kembench.errors import KembenchError
-from kembench.results.model import Machine
+from kembench.model.machine import Machine
 from kembench.targets import conditions, linux
 from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, Outcome, Target, architecture_named
 from kembench.targets.shell import Shell
+from kembench.util.errors import KembenchError
 
 _ARCHITECTURES = ("x86_64", "aarch64", "arm")
 _UTILITIES = "chmod head tail timeout"

@@ -11,8 +11,8 @@ import tempfile
 import threading
 from collections.abc import Iterator
 
-from kembench.errors import KembenchError
 from kembench.targets.base import ConnectionLost
+from kembench.util.errors import KembenchError
 
 PATIENCE = 30  # Seconds of silence, beyond a command's own time, that count as a lost connection.
 

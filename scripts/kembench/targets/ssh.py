@@ -3,11 +3,11 @@
 import re
 import shlex
 
-from kembench import tools
-from kembench.errors import UsageError
 from kembench.targets import conditions
 from kembench.targets.remote import Remote
 from kembench.targets.shell import Shell
+from kembench.util import tools
+from kembench.util.errors import UsageError
 
 _ADDRESS = re.compile(
     r"ssh://(?:(?P<user>\w[\w.@-]*)@)?(?:(?P<host>\w[\w.-]*)|\[(?P<ipv6>[\w:.%]+)\])"

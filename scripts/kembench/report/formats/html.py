@@ -11,7 +11,7 @@ import jinja2
 from kembench.report.document import Document
 from kembench.report.formats import latex
 from kembench.report.table import INPUT_DEPENDENT, MARKS, NOISY, Line, Table
-from kembench.report.text import printable
+from kembench.util.text import printable
 
 _PAGE = Path(__file__).parents[1] / "page"
 FACETS = ("category", "family", "implementation")

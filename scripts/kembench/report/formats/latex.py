@@ -5,7 +5,7 @@ import unicodedata
 from itertools import groupby
 
 from kembench.report.table import INPUT_DEPENDENT, NOISY, Cell, Line, Table
-from kembench.report.text import code_point, printable
+from kembench.util.text import code_point, printable
 
 LINES_PER_FLOAT = 42  # With a caption and footnotes, this fills the article class's page.
 

@@ -4,7 +4,7 @@ import re
 
 from kembench.report.document import Document
 from kembench.report.table import INPUT_DEPENDENT, NOISY, Table
-from kembench.report.text import printable
+from kembench.util.text import printable
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # An underscore inside a word is no emphasis, and names are full of them.

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from kembench.report.table import MARKS, MISSING, Cell, Column, Table
-from kembench.report.text import printable
+from kembench.util.text import printable
 
 
 def table(source: Table) -> str:

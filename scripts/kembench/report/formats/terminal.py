@@ -9,7 +9,7 @@ from rich.text import Text
 
 from kembench.report.formats.markdown import footnote
 from kembench.report.table import NOISY, Cell, Section, Table
-from kembench.report.text import compact, printable
+from kembench.util.text import compact, printable
 
 # Ever tighter layouts: the gap, the sparest column kept, and where 1,234,567 becomes 1.23M.
 _RETREATS = [(2, 3, inf), (2, 2, inf), (2, 1, inf), (1, 1, inf), (1, 1, 1e6), (1, 1, 1e4)]

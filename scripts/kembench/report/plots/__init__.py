@@ -2,23 +2,23 @@
 
 from pathlib import Path
 
+from kembench.analysis.rows import ReportData
 from kembench.report.document import Plot
 from kembench.report.plots import handshake, memory, shares, times, tradeoffs
 from kembench.report.plots.saving import Drawing, save
-from kembench.report.study import Study
 
 
-def drawings(study: Study) -> list[Drawing]:
+def drawings(data: ReportData) -> list[Drawing]:
     return [
-        *times.rankings(study),
-        *tradeoffs.time_against_bytes(study),
-        *handshake.against_link_speed(study),
-        *times.distributions(study),
-        *tradeoffs.ram_against_rom(study),
-        *memory.over_time(study),
-        *shares.stacked(study),
+        *times.rankings(data),
+        *tradeoffs.time_against_bytes(data),
+        *handshake.against_link_speed(data),
+        *times.distributions(data),
+        *tradeoffs.ram_against_rom(data),
+        *memory.over_time(data),
+        *shares.stacked(data),
     ]
 
 
-def draw(study: Study, folder: Path) -> list[Plot]:
-    return save(drawings(study), folder)
+def draw(data: ReportData, folder: Path) -> list[Plot]:
+    return save(drawings(data), folder)

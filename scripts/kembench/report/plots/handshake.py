@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
+from kembench.analysis.ranking import amount
+from kembench.analysis.rows import ReportData, Row
 from kembench.report.plots import labels
 from kembench.report.plots.saving import Drawing
 from kembench.report.plots.sheet import Scale, Sheet, described, flags, name_of, pages
 from kembench.report.plots.style import TEXT_HEIGHT, WIDTH, fitted, look, width
 from kembench.report.plots.tradeoffs import ABOVE, BELOW, LEFT
-from kembench.report.ranking import amount
-from kembench.report.study import Row, Study
 
 _LINKS = Scale(1e6, 1e10, log=True)  # Bits a second.
 _DASHES = ("-", "--", ":", "-.")
@@ -24,17 +24,17 @@ def milliseconds(row: Row, bits_per_second: float) -> float:
     return amount(row.get("total_wall")) / 1e6 + 1000 * sending
 
 
-def against_link_speed(study: Study) -> Iterator[Drawing]:
+def against_link_speed(data: ReportData) -> Iterator[Drawing]:
     caption = (
         "A model: the wall time of keygen + encaps + decaps, plus the time to send public key "
         "and ciphertext. Round trips, headers and loss are left out."
     )
-    rows = [row for row in study.having("total_wall") if row.sound and row.get("wire_bytes")]
+    rows = [row for row in data.having("total_wall") if row.sound and row.get("wire_bytes")]
     if len({(row.scheme, row.entry.build) for row in rows}) < 2:
         return
     for ending, page in pages(rows, lambda peers: ABOVE + _height(peers) + BELOW):
-        plot = described(study, page, f"handshake{ending}", "Handshake time", caption, _prefix)
-        yield Drawing(plot, partial(_draw, study, page))
+        plot = described(data, page, f"handshake{ending}", "Handshake time", caption, _prefix)
+        yield Drawing(plot, partial(_draw, data, page))
 
 
 def _prefix(row: Row) -> str:
@@ -45,11 +45,9 @@ def _height(rows: list[Row]) -> float:
     return max(1.6 if len(rows) > 1 else 0.7, TEXT_HEIGHT * (len(rows) + 1))
 
 
-def _draw(study: Study, page: dict[str, list[Row]]) -> Figure:
+def _draw(data: ReportData, page: dict[str, list[Row]]) -> Figure:
     names = {
-        row: fitted(name_of(study, row, _prefix(row)), 1.6)
-        for rows in page.values()
-        for row in rows
+        row: fitted(name_of(data, row, _prefix(row)), 1.6) for rows in page.values() for row in rows
     }
     right = WIDTH - max(map(width, names.values())) - _LEADER - 0.12
     sheet = Sheet(sum(ABOVE + _height(rows) + BELOW for rows in page.values()) + 0.16)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 
+from kembench.analysis.rows import Row
 from kembench.report.plots.sheet import Sheet, pages
 from kembench.report.plots.style import PAGE, WIDTH, fitted, width
-from kembench.report.study import Row
 
 PITCH = 0.13  # Inches from line to line.
 _MARGIN = 0.04

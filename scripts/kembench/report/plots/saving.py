@@ -9,10 +9,10 @@ from typing import NamedTuple
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from kembench.files import replacing
 from kembench.report.document import Plot
 from kembench.report.output import sweep
 from kembench.report.plots.style import STYLE
+from kembench.util.files import replacing
 
 # Without dates, the same run gives the same files.
 FORMATS: dict[str, dict[str, None]] = {

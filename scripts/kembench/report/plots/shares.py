@@ -7,12 +7,12 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from kembench.analysis.rows import ReportData, Row
 from kembench.report.plots.ladder import Ladder, boxes, ladder_pages
 from kembench.report.plots.saving import Drawing
 from kembench.report.plots.sheet import described
 from kembench.report.plots.style import INK
 from kembench.report.plots.times import by_time, rung
-from kembench.report.study import Row, Study
 from kembench.report.table import NOISY
 from kembench.report.tables.profile import WORK, Breakdown, breakdown
 
@@ -20,26 +20,26 @@ from kembench.report.tables.profile import WORK, Breakdown, breakdown
 _SHADES = dict(zip(WORK, ("#2b2b2b", "#b4b4b4", "#6e6e6e", "#dedede", "#ffffff"), strict=True))
 
 
-def stacked(study: Study) -> Iterator[Drawing]:
-    chosen = breakdown(study)
-    rows = [row for row in study.rows if chosen.shares(row)]
+def stacked(data: ReportData) -> Iterator[Drawing]:
+    chosen = breakdown(data)
+    rows = [row for row in data.rows if chosen.shares(row)]
     prefix = partial(_prefix, chosen)
     for ending, page in ladder_pages(by_time(rows)):
         name = f"profile{ending}"
         plot = described(
-            study, page, name, "Where the work goes", chosen.caption, prefix, timed=False
+            data, page, name, "Where the work goes", chosen.caption, prefix, timed=False
         )
-        yield Drawing(plot, partial(_draw, study, page, chosen))
+        yield Drawing(plot, partial(_draw, data, page, chosen))
 
 
 def _prefix(chosen: Breakdown, row: Row) -> str:
     return NOISY * chosen.noisy(row)
 
 
-def _draw(study: Study, page: dict[str, list[Row]], chosen: Breakdown) -> Figure:
+def _draw(data: ReportData, page: dict[str, list[Row]], chosen: Breakdown) -> Figure:
     ladder = Ladder(
         {
-            title: [rung(study, row, prefix=_prefix(chosen, row)) for row in peers]
+            title: [rung(data, row, prefix=_prefix(chosen, row)) for row in peers]
             for title, peers in page.items()
         },
         f"% of the {chosen.basis} of {' + '.join(chosen.operations)}",

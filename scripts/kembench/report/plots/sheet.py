@@ -12,14 +12,14 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from kembench.analysis.ranking import groups, kind_name
+from kembench.analysis.rows import ReportData, Row
+from kembench.model.primitive import KEM
 from kembench.report.document import Plot
 from kembench.report.plots.style import INK, PAGE, WIDTH, Look
-from kembench.report.ranking import groups, kind_name
 from kembench.report.setting import setting
-from kembench.report.study import Row, Study
 from kembench.report.table import INPUT_DEPENDENT, MARKS, NOISY, Cell, flagged, group_notes, marks
-from kembench.report.text import compact
-from kembench.results.model import KEM_OPERATIONS
+from kembench.util.text import compact
 
 Point = tuple[float, float]
 FEW_ROWS = 8  # Up to this many, portable and vectorised share a figure.
@@ -100,12 +100,12 @@ class Scale:
 def flags(row: Row, *metrics: str) -> Cell:
     """A cell without text, noisy or input-dependent if one of these metrics is in the KEM."""
     return flagged(
-        Cell(), (row.get(each, name) for each in metrics for name in ("", *KEM_OPERATIONS))
+        Cell(), (row.get(each, name) for each in metrics for name in ("", *KEM.operation_names))
     )
 
 
-def name_of(study: Study, row: Row, prefix: str = "", memory: bool = False) -> str:
-    return prefix + Cell(study.label(row), marks=marks(row, memory)).marked
+def name_of(data: ReportData, row: Row, prefix: str = "", memory: bool = False) -> str:
+    return prefix + Cell(data.label(row), marks=marks(row, memory)).marked
 
 
 def pages(
@@ -129,7 +129,7 @@ def pages(
 
 
 def described(
-    study: Study,
+    data: ReportData,
     page: dict[str, list[Row]],
     name: str,
     title: str,
@@ -145,7 +145,7 @@ def described(
     return Plot(
         name,
         title + (f", {kind_name(kinds.pop())}" if len(kinds) == 1 else ""),
-        " ".join(filter(None, [caption, key, setting(study, timed)])),
+        " ".join(filter(None, [caption, key, setting(data, timed)])),
     )
 
 

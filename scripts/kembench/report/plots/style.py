@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.textpath import text_to_path
 
-from kembench.report.text import code_point, printable
+from kembench.util.text import code_point, printable
 
 WIDTH = 3.4  # Inches: a column of a two-column paper.
 PAGE = 8.6  # The tallest figure that leaves room for a caption.

@@ -7,15 +7,16 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
+from kembench.analysis.ranking import amount, bounds, places
+from kembench.analysis.rows import ReportData, Row, known
+from kembench.model.primitive import KEM
+from kembench.model.status import Status
 from kembench.report.plots.ladder import Ladder, Rung, boxes, ladder_pages
 from kembench.report.plots.saving import Drawing
 from kembench.report.plots.sheet import Scale, described, flags, name_of
 from kembench.report.plots.style import INK, look
-from kembench.report.ranking import amount, bounds, places
-from kembench.report.study import Row, Study, known
 from kembench.report.table import number
-from kembench.report.text import compact
-from kembench.results.model import KEM_OPERATIONS
+from kembench.util.text import compact
 
 _QUANTILES = ("min", "q1", "median", "q3", "p99")
 
@@ -24,8 +25,8 @@ def by_time(rows: list[Row]) -> list[Row]:
     return [place.row for place in places(rows, "total_time")]
 
 
-def rung(study: Study, row: Row, figure: str = "", prefix: str = "") -> Rung:
-    return Rung(name_of(study, row, prefix), figure, row.ours)
+def rung(data: ReportData, row: Row, figure: str = "", prefix: str = "") -> Rung:
+    return Rung(name_of(data, row, prefix), figure, row.ours)
 
 
 def total_prefix(row: Row) -> str:
@@ -36,15 +37,15 @@ def _quantiles_prefix(row: Row) -> str:
     return flags(row, "time", *(f"time_{name}" for name in _QUANTILES)).prefix
 
 
-def rankings(study: Study) -> Iterator[Drawing]:
+def rankings(data: ReportData) -> Iterator[Drawing]:
     caption = "Time of keygen + encaps + decaps, with its 95% interval."
-    for ending, page in ladder_pages(by_time(study.rows)):
+    for ending, page in ladder_pages(by_time(data.rows)):
         if any(row.get("total_time") for rows in page.values() for row in rows):
-            plot = described(study, page, f"ranking{ending}", "Speed", caption, total_prefix)
-            yield Drawing(plot, partial(_bars, study, page))
+            plot = described(data, page, f"ranking{ending}", "Speed", caption, total_prefix)
+            yield Drawing(plot, partial(_bars, data, page))
 
 
-def _bars(study: Study, page: dict[str, list[Row]]) -> Figure:
+def _bars(data: ReportData, page: dict[str, list[Row]]) -> Figure:
     rows = [row for peers in page.values() for row in peers]
     totals = {row: total for row in rows if (total := row.get("total_time"))}
     least, most = (end(map(amount, totals.values())) for end in (min, max))
@@ -57,14 +58,14 @@ def _bars(study: Study, page: dict[str, list[Row]]) -> Figure:
         return number(row.get("total_time"), compact).shown if row.sound else row.entry.status
 
     ladder = Ladder(
-        {title: [rung(study, row, figure(row)) for row in peers] for title, peers in page.items()},
-        f"total, {study.unit}" + " (log scale)" * scale.log,
+        {title: [rung(data, row, figure(row)) for row in peers] for title, peers in page.items()},
+        f"total, {data.unit}" + " (log scale)" * scale.log,
     )
     (axes,) = ladder.axes()
     scale.apply(axes, "x", most=4)
     position = dict(zip(rows, ladder.positions, strict=True))
     for noisy in (False, True):
-        chosen = [row for row, total in totals.items() if (total.status == "noisy") == noisy]
+        chosen = [row for row, total in totals.items() if (total.status == Status.NOISY) == noisy]
         colours = [look(row.info.family).colour for row in chosen]
         ends = [amount(totals[row]) for row in chosen]
         axes.add_collection(
@@ -96,32 +97,34 @@ def _spread(row: Row, operation: str) -> list[float]:
     return [100 * (value / values[2] - 1) for value in values]
 
 
-def distributions(study: Study) -> Iterator[Drawing]:
+def distributions(data: ReportData) -> Iterator[Drawing]:
     caption = (
         "The kept samples of each operation around their own median. A box spans the quartiles, "
         "and its line runs from the minimum to the 99th percentile. The scale is linear within "
         "1% and logarithmic outside."
     )
-    rows = [row for row in study.rows if any(_spread(row, name) for name in KEM_OPERATIONS)]
+    rows = [row for row in data.rows if any(_spread(row, name) for name in KEM.operation_names)]
     for ending, page in ladder_pages(by_time(rows)):
         name = f"distributions{ending}"
-        plot = described(study, page, name, "Distributions", caption, _quantiles_prefix)
-        yield Drawing(plot, partial(_box_plots, study, page))
+        plot = described(data, page, name, "Distributions", caption, _quantiles_prefix)
+        yield Drawing(plot, partial(_box_plots, data, page))
 
 
-def _box_plots(study: Study, page: dict[str, list[Row]]) -> Figure:
+def _box_plots(data: ReportData, page: dict[str, list[Row]]) -> Figure:
     rows = [row for peers in page.values() for row in peers]
     ladder = Ladder(
         {
-            title: [rung(study, row, prefix=_quantiles_prefix(row)) for row in peers]
+            title: [rung(data, row, prefix=_quantiles_prefix(row)) for row in peers]
             for title, peers in page.items()
         },
         "% from the median",
         above=0.17,
     )
-    everything = [value for row in rows for name in KEM_OPERATIONS for value in _spread(row, name)]
+    everything = [
+        value for row in rows for name in KEM.operation_names for value in _spread(row, name)
+    ]
     limits = min(-20, 1.5 * min(everything)), max(20, 1.5 * max(everything))
-    for name, axes in zip(KEM_OPERATIONS, ladder.axes(KEM_OPERATIONS), strict=True):
+    for name, axes in zip(KEM.operation_names, ladder.axes(KEM.operation_names), strict=True):
         drawn = {
             y: row for y, row in zip(ladder.positions, rows, strict=True) if _spread(row, name)
         }

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
+from kembench.analysis.ranking import amount, below
+from kembench.analysis.rows import ReportData, Row
 from kembench.report.plots import labels
 from kembench.report.plots.saving import Drawing
 from kembench.report.plots.sheet import Point, Scale, Sheet, described, flags, name_of, pages
 from kembench.report.plots.style import INK, TEXT_HEIGHT, WIDTH, fitted, look, width
-from kembench.report.ranking import amount, below
-from kembench.report.study import Row, Study
 from kembench.report.table import number
 from kembench.report.tables.memory import ROM
 
@@ -27,23 +27,23 @@ class Cost(NamedTuple):
     label: str
 
 
-def time_against_bytes(study: Study) -> Iterator[Drawing]:
-    costs = Cost("wire_bytes", "public key + ciphertext, bytes"), Cost("total_time", study.unit)
+def time_against_bytes(data: ReportData) -> Iterator[Drawing]:
+    costs = Cost("wire_bytes", "public key + ciphertext, bytes"), Cost("total_time", data.unit)
     caption = "Time of keygen + encaps + decaps against public key + ciphertext."
-    return _drawings(study, "time-bytes", "Time against bytes on the wire", caption, costs)
+    return _drawings(data, "time-bytes", "Time against bytes on the wire", caption, costs)
 
 
-def ram_against_rom(study: Study) -> Iterator[Drawing]:
+def ram_against_rom(data: ReportData) -> Iterator[Drawing]:
     costs = Cost(ROM, "ROM with common code, bytes"), Cost("ram", "peak RAM, bytes")
     caption = "The peak of RAM over keygen, encaps and decaps against ROM."
-    return _drawings(study, "ram-rom", "RAM against ROM", caption, costs)
+    return _drawings(data, "ram-rom", "RAM against ROM", caption, costs)
 
 
 def _drawings(
-    study: Study, name: str, title: str, caption: str, costs: tuple[Cost, Cost]
+    data: ReportData, name: str, title: str, caption: str, costs: tuple[Cost, Cost]
 ) -> Iterator[Drawing]:
     caption += " The dashed line is the Pareto front: nothing beats its points on both counts."
-    rows = [row for row in study.rows if row.sound and all(row.value(c.metric) for c in costs)]
+    rows = [row for row in data.rows if row.sound and all(row.value(c.metric) for c in costs)]
     if len({(row.scheme, row.entry.build) for row in rows}) < 2:
         return
     timed = costs[1].metric == "total_time"
@@ -56,8 +56,8 @@ def _drawings(
         return flags(row, costs[1].metric).prefix
 
     for ending, page in pages(rows, room):
-        plot = described(study, page, name + ending, title, caption, prefix, timed, not timed)
-        yield Drawing(plot, partial(_draw, study, page, costs))
+        plot = described(data, page, name + ending, title, caption, prefix, timed, not timed)
+        yield Drawing(plot, partial(_draw, data, page, costs))
 
 
 def _height(rows: list[Row]) -> float:
@@ -68,7 +68,9 @@ def pareto(rows: list[Row], metrics: list[str]) -> list[Row]:
     """The rows that no other matches in every metric and clearly beats in one."""
 
     def dominates(first: Row, second: Row) -> bool:
-        pairs = [(first.figures[metric, ""], second.figures[metric, ""]) for metric in metrics]
+        pairs = [
+            (first.quantities[metric, ""], second.quantities[metric, ""]) for metric in metrics
+        ]
         return all(amount(a) <= amount(b) for a, b in pairs) and any(below(*p) for p in pairs)
 
     return [row for row in rows if not any(dominates(other, row) for other in rows)]
@@ -87,7 +89,7 @@ class _Panel:
 
     def __init__(
         self,
-        study: Study,
+        data: ReportData,
         rows: list[Row],
         costs: tuple[Cost, Cost],
         front: list[list[float]],
@@ -100,7 +102,7 @@ class _Panel:
         self.noisy = {row for row in rows if number(row.get(metrics[1])).noisy}
         self.boxed = boxed
         self.names = {
-            row: fitted(name_of(study, row, flags(row, metrics[1]).prefix, "ram" in metrics), 1.75)
+            row: fitted(name_of(data, row, flags(row, metrics[1]).prefix, "ram" in metrics), 1.75)
             for row in rows
             if row not in boxed
         }
@@ -125,16 +127,16 @@ class _Panel:
         return labels.scatter(points, widths, (_WIDE, self.height), front)
 
 
-def _draw(study: Study, page: dict[str, list[Row]], costs: tuple[Cost, Cost]) -> Figure:
+def _draw(data: ReportData, page: dict[str, list[Row]], costs: tuple[Cost, Cost]) -> Figure:
     metrics = [cost.metric for cost in costs]
     panels = {}
     for title, rows in page.items():
         best = pareto([row for row in rows if row.rankable], metrics)
         front = sorted([amount(row.get(metric)) for metric in metrics] for row in best)
         crowd = _crowd(rows, costs)
-        panels[title] = _Panel(study, rows, costs, front, crowd)
+        panels[title] = _Panel(data, rows, costs, front, crowd)
         if crowd:
-            panels[f"{title}: the box"] = _Panel(study, crowd, costs, front, [])
+            panels[f"{title}: the box"] = _Panel(data, crowd, costs, front, [])
     sheet = Sheet(sum(ABOVE + panel.height + BELOW for panel in panels.values()) + 0.16)
     top = ABOVE
     for title, panel in panels.items():

@@ -1,10 +1,11 @@
 """What the constant-time audit found."""
 
+from kembench.analysis.rows import ReportData, Row
+from kembench.model.primitive import KEM
 from kembench.report.setting import setting
-from kembench.report.study import Row, Study
 from kembench.report.table import MISSING, Cell, Column, Table, number, words
 from kembench.report.tables import parts
-from kembench.results.model import AUDIT_METRICS, REJECT
+from kembench.results.columns import AUDIT_METRICS
 
 _UNRECORDED = "unrecorded"
 
@@ -16,17 +17,19 @@ def _operations(row: Row) -> str:
     return ", ".join(row.entry.audited) or _UNRECORDED
 
 
-def counts(study: Study) -> Table:
+def counts(data: ReportData) -> Table:
     metrics = AUDIT_METRICS.values()
 
     def lines(row: Row) -> list[list[Cell]]:
         cells = [number(row.get(metric)) for metric in metrics]
-        return [[*parts.who(study, row), *parts.or_status(row, cells), Cell(_operations(row))]]
+        return [[*parts.who(data, row), *parts.or_status(row, cells), Cell(_operations(row))]]
 
     remarks = []
-    if any(REJECT in row.entry.audited for row in study.rows):
-        remarks.append(f"The operation {REJECT} is the decapsulation of an invalid ciphertext.")
-    if _UNRECORDED in map(_operations, study.rows):
+    if any(KEM.rejections[0].name in row.entry.audited for row in data.rows):
+        remarks.append(
+            f"The operation {KEM.rejections[0].name} is the decapsulation of an invalid ciphertext."
+        )
+    if _UNRECORDED in map(_operations, data.rows):
         remarks.append(
             "Version 1.0.0 did not record the operations. It audited only decapsulation, except "
             "in KINDI and other catalogue schemes with audit_everything, where it audited all."
@@ -39,18 +42,18 @@ def counts(study: Study) -> Table:
         "in the operations named; and division instructions anywhere in the scheme, whose "
         "operands may be public. Zero is evidence, not proof; a dash was not audited.",
         [*parts.WHO, *map(Column, ("branches", "addresses", "divisions")), words("operations")],
-        parts.by_group(study.rows if study.having(*metrics) else [], "total_time", lines),
+        parts.by_group(data.rows if data.having(*metrics) else [], "total_time", lines),
         remarks,
-        setting(study, timed=False),
+        setting(data, timed=False),
     )
 
 
-def findings(study: Study) -> Table:
-    found, fields = study.split(study.results.audit), ["kind", "function", "place", "operation"]
+def findings(data: ReportData) -> Table:
+    found, fields = data.split(data.results.audit), ["kind", "function", "place", "operation"]
 
     def lines(row: Row) -> list[list[Cell]]:
         return [
-            [*parts.who(study, row), *map(Cell, finding)]
+            [*parts.who(data, row), *map(Cell, finding)]
             for finding in found[row][fields].to_numpy()
         ]
 
@@ -60,5 +63,5 @@ def findings(study: Study) -> Table:
         "Each place stands once, under the first operation that reached it.",
         [*parts.WHO, *map(words, fields)],
         parts.by_group(found, "total_time", lines),
-        setting=setting(study, timed=False),
+        setting=setting(data, timed=False),
     )

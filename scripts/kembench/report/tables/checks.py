@@ -1,10 +1,11 @@
 """What became of each implementation, and how much checking backs it."""
 
+from kembench.analysis.rows import ReportData, Row
+from kembench.model.status import Status
 from kembench.report.setting import setting
-from kembench.report.study import Row, Study
 from kembench.report.table import Cell, Column, Table, plain, words
 from kembench.report.tables import parts
-from kembench.report.text import listing, span, whole
+from kembench.util.text import listing, span, whole
 
 _RULE = "No failure in n round trips bounds the failure rate to about 3/n, at 95% confidence"
 
@@ -14,9 +15,9 @@ def _bound(round_trips: int) -> Cell:
     return Cell(f"1 in {whole(1 / rate)}", rate)
 
 
-def summary(study: Study) -> list[str]:
+def summary(data: ReportData) -> list[str]:
     """A remark on the checks that the rows passed, which names the rows with the fewest."""
-    passed = [row for row in study.rows if row.sound and row.entry.round_trips > 0]
+    passed = [row for row in data.rows if row.sound and row.entry.round_trips > 0]
     if not passed:
         return []
     counts = [row.entry.round_trips for row in passed]
@@ -31,19 +32,19 @@ def summary(study: Study) -> list[str]:
     return [f"{text}."]
 
 
-def entries(study: Study) -> Table:
+def entries(data: ReportData) -> Table:
     def lines(row: Row) -> list[list[Cell]]:
         entry = row.entry
         kat = f"{entry.kat_records} matched" if entry.kat_records else entry.kat
         trips = [Cell("" if row.failed else "unrecorded"), plain(None)]
         if entry.round_trips > 0 and not row.failed:
             trips = [plain(entry.round_trips), _bound(entry.round_trips)]
-        elif entry.status in ("unsupported", "interrupted"):
+        elif entry.status in (Status.UNSUPPORTED, "interrupted"):
             trips[0] = Cell()
         said = " ".join(filter(None, [entry.detail, entry.log, *entry.notes]))
         facts = [entry.keccak, entry.memory_method, entry.sha256[:12], said]
         checks = [Cell(entry.status), Cell(kat or ""), *trips]
-        return [[*parts.who(study, row), *checks, *(Cell(fact or "") for fact in facts)]]
+        return [[*parts.who(data, row), *checks, *(Cell(fact or "") for fact in facts)]]
 
     return Table(
         "implementations",
@@ -56,6 +57,6 @@ def entries(study: Study) -> Table:
             *map(Column, ("round trips", "failure rate below")),
             *map(words, ("Keccak", "memory by", "SHA-256", "notes")),
         ],
-        parts.by_group(study.rows, "total_time", lines),
-        setting=setting(study, timed=False),
+        parts.by_group(data.rows, "total_time", lines),
+        setting=setting(data, timed=False),
     )

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from kembench.analysis.rows import ReportData, Row, known
+from kembench.model.primitive import KEM
 from kembench.report.setting import setting
-from kembench.report.study import Row, Study, known
 from kembench.report.table import Cell, Column, Table, plain, words
 from kembench.report.tables import parts
 from kembench.report.tables.memory import ROM, static_ram
-from kembench.report.text import listing, whole
-from kembench.results.model import KEM_OPERATIONS
+from kembench.util.text import listing, whole
 
 # The inputs and outputs that the caller holds during each operation.
 BUFFERS = {"keygen": ("pk", "sk"), "encaps": ("pk", "ct", "ss"), "decaps": ("sk", "ct", "ss")}
@@ -45,14 +45,14 @@ def _ram(row: Row, operation: str, with_buffers: bool) -> Need:
                 static,
                 *(row.value(f"{buffer}_bytes") for buffer in BUFFERS[name] if with_buffers),
             )
-            for name in ([operation] if operation else KEM_OPERATIONS)
+            for name in ([operation] if operation else KEM.operation_names)
         ]
     )
 
 
 def needs(row: Row, operation: str = "") -> dict[str, Need]:
     """What a device must have for one operation, or for the whole KEM."""
-    names = [operation] if operation else KEM_OPERATIONS
+    names = [operation] if operation else KEM.operation_names
     return {
         "stack": _largest([Need.of(row.value("stack", name)) for name in names]),
         "RAM": _ram(row, operation, with_buffers=True),
@@ -65,16 +65,16 @@ def verdict(row: Row, limits: dict[str, int]) -> str:
         has = needs(row, operation)
         return all(has[name].complete and has[name].size <= limits[name] for name in limits)
 
-    if row.failed or not row.figures:
+    if row.failed or not row.quantities:
         return row.entry.status if not row.sound else UNKNOWN
     if over := [name for name, limit in limits.items() if needs(row)[name].size > limit]:
-        alone = "/".join(filter(fits, KEM_OPERATIONS))
+        alone = "/".join(filter(fits, KEM.operation_names))
         return f"no: {', '.join(over)}" + (f"; {alone} alone fits" if alone else "")
     return "yes" if fits("") else UNKNOWN
 
 
-def fit(study: Study) -> Table:
-    limits = study.limits.given()
+def fit(data: ReportData) -> Table:
+    limits = data.limits.given()
 
     def sizes(row: Row) -> dict[str, Need]:
         found = {}
@@ -86,10 +86,10 @@ def fit(study: Study) -> Table:
 
     def lines(row: Row) -> list[list[Cell]]:
         cells = [need.cell for need in sizes(row).values()]
-        return [[*parts.who(study, row, memory=True), *cells, Cell(verdict(row, limits))]]
+        return [[*parts.who(data, row, memory=True), *cells, Cell(verdict(row, limits))]]
 
     remarks = []
-    if any(verdict(row, limits) == UNKNOWN for row in study.rows):
+    if any(verdict(row, limits) == UNKNOWN for row in data.rows):
         remarks.append(
             "A row that is not measured may or may not fit. Either the run lacked --measure "
             "size,memory, which RAM needs both of, or it withheld a value and its notes say why."
@@ -106,8 +106,8 @@ def fit(study: Study) -> Table:
         "fit",
         "What fits the device",
         f"The limit is {room}." + "".join(explained[name] for name in limits),
-        [*parts.WHO, *map(Column, sizes(study.rows[0])), words("fits")],
-        parts.by_group(study.rows if limits else [], "ram", lines),
+        [*parts.WHO, *map(Column, sizes(data.rows[0])), words("fits")],
+        parts.by_group(data.rows if limits else [], "ram", lines),
         remarks,
-        setting(study, timed=False),
+        setting(data, timed=False),
     )

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Iterable
 
-from kembench.report import baseline
-from kembench.report.ranking import Place, groups, places, ratio
+from kembench.analysis import baseline
+from kembench.analysis.ranking import Place, groups, places, ratio
+from kembench.analysis.rows import ReportData, Row
+from kembench.model.status import Status
 from kembench.report.setting import setting
-from kembench.report.study import Row, Study
 from kembench.report.table import MISSING, Cell, Column, Line, Section, Table, marks, number, words
-from kembench.report.text import factor, listing, whole
+from kembench.util.text import factor, listing, whole
 
 RANK = Column("#")
 WHO = [words("scheme"), words("impl"), words("build")]
 
 
-def who(study: Study, row: Row, memory: bool = False) -> list[Cell]:
+def who(data: ReportData, row: Row, memory: bool = False) -> list[Cell]:
     return [
         Cell(row.scheme, marks=marks(row, memory)),
         Cell(row.entry.implementation),
-        Cell(row.entry.build if len(study.builds) > 1 else ""),
+        Cell(row.entry.build if len(data.builds) > 1 else ""),
     ]
 
 
@@ -25,7 +26,7 @@ def rank_cell(place: Place) -> Cell:
     if place.rank is None or place.figure is None:
         return Cell(MISSING)
     text = f"{place.rank}=" if place.shared else str(place.rank)
-    return Cell(text, place.rank, noisy=place.figure.status == "noisy")
+    return Cell(text, place.rank, noisy=place.figure.status == Status.NOISY)
 
 
 def or_status(row: Row, cells: list[Cell]) -> list[Cell]:
@@ -54,7 +55,7 @@ def by_group(
 
 
 def per_operation(
-    study: Study,
+    data: ReportData,
     name: str,
     title: str,
     caption: str,
@@ -67,7 +68,7 @@ def per_operation(
     def lines(row: Row) -> list[list[Cell]]:
         return [
             [
-                *who(study, row),
+                *who(data, row),
                 Cell(operation),
                 *(number(row.get(metric, operation), form) for metric in metrics),
             ]
@@ -75,8 +76,8 @@ def per_operation(
         ]
 
     columns = [*WHO, words("operation"), *metrics.values()]
-    sections = by_group(study.rows, "total_time", lines)
-    return Table(name, title, caption, columns, sections, setting=setting(study, timed))
+    sections = by_group(data.rows, "total_time", lines)
+    return Table(name, title, caption, columns, sections, setting=setting(data, timed))
 
 
 def abreast(
@@ -104,26 +105,28 @@ def abreast(
     return columns, sections
 
 
-def ratio_column(study: Study) -> Column:
-    return Column("vs base" if study.baseline else "vs best")
+def ratio_column(data: ReportData) -> Column:
+    return Column("vs base" if data.baseline else "vs best")
 
 
-def ratio_caption(study: Study) -> str:
-    if study.baseline:
-        return baseline.caption(study)
+def ratio_caption(data: ReportData) -> str:
+    if data.baseline:
+        return baseline.caption(data)
     return "Ratios are to the best of the group."
 
 
-def ratio_cell(study: Study, place: Place, standings: list[Place], by_kind: bool = True) -> Cell:
+def ratio_cell(
+    data: ReportData, place: Place, standings: list[Place], by_kind: bool = True
+) -> Cell:
     """A row's figure over the baseline's, or else over the best in its group."""
     if place.figure is None or not place.row.sound:
         return Cell(MISSING)
-    if not study.baseline:
+    if not data.baseline:
         base = standings[0].row if place.rank else None
     elif by_kind:
-        base = baseline.base_of(study, place.row)
+        base = baseline.base_of(data, place.row)
     else:
-        base = next(row for row in study.schemes() if row.scheme == study.baseline)
+        base = next(row for row in data.schemes() if row.scheme == data.baseline)
     reference = base.get(place.figure.metric, place.figure.operation) if base else None
     return number(ratio(place.figure, reference), factor)
 

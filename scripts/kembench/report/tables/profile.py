@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from kembench.report.ranking import ratio, scaled
+from kembench.analysis.ranking import ratio, scaled
+from kembench.analysis.rows import ReportData, Row, known
+from kembench.model.primitive import KEM
 from kembench.report.setting import entry_notes, setting
-from kembench.report.study import Row, Study, known
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
 from kembench.report.tables import parts
-from kembench.report.text import percent
-from kembench.results.model import KEM_OPERATIONS
+from kembench.util.text import percent
 
 WORK = ("hashing", "arithmetic", "sampling", "packing", "other")
 # For each basis: the start of its metrics' names, and the metric that weighs an operation.
@@ -56,64 +56,66 @@ class Breakdown(NamedTuple):
         return [float(np.average(each, weights=weights)) for each in shares]
 
 
-def breakdown(study: Study) -> Breakdown:
+def breakdown(data: ReportData) -> Breakdown:
     """The one that covers most rows. Sampled shares of an untimed run cannot be added up."""
-    choices = [Breakdown(basis, KEM_OPERATIONS) for basis in BASES]
+    choices = [Breakdown(basis, KEM.operation_names) for basis in BASES]
     choices.append(Breakdown("time", ("decaps",)))
-    return max(choices, key=lambda choice: sum(bool(choice.shares(row)) for row in study.rows))
+    return max(choices, key=lambda choice: sum(bool(choice.shares(row)) for row in data.rows))
 
 
-def overview(study: Study) -> Table:
-    chosen = breakdown(study)
-    profiled = any(map(chosen.shares, study.rows))
+def overview(data: ReportData) -> Table:
+    chosen = breakdown(data)
+    profiled = any(map(chosen.shares, data.rows))
 
     def lines(row: Row) -> list[list[Cell]]:
         cells = [
             plain(share, percent, "percent", chosen.noisy(row)) for share in chosen.shares(row)
         ]
-        return [parts.who(study, row) + parts.or_status(row, cells or [plain(None)] * len(WORK))]
+        return [parts.who(data, row) + parts.or_status(row, cells or [plain(None)] * len(WORK))]
 
     return Table(
         "profile",
         "Where the work goes",
         chosen.caption,
         [*parts.WHO, *map(Column, WORK)],
-        parts.by_group(study.rows if profiled else [], "total_time", lines),
-        setting=setting(study, timed=chosen.basis == "time"),
+        parts.by_group(data.rows if profiled else [], "total_time", lines),
+        setting=setting(data, timed=chosen.basis == "time"),
     )
 
 
-def operation_shares(study: Study) -> Table:
+def operation_shares(data: ReportData) -> Table:
     def lines(row: Row) -> list[list[Cell]]:
-        parts_of_total = (ratio(row.get("time", n), row.get("total_time")) for n in KEM_OPERATIONS)
+        parts_of_total = (
+            ratio(row.get("time", n), row.get("total_time")) for n in KEM.operation_names
+        )
         # A part is not independent of its total, so the ratio's interval does not hold.
         times = [
             number(scaled(share, 100, "percent"), percent)._replace(low=None, high=None)
             for share in parts_of_total
         ]
-        counts = known(row.value("executed_instructions", name) for name in KEM_OPERATIONS)
-        shares = [plain(None)] * len(KEM_OPERATIONS)
-        if len(counts) == len(KEM_OPERATIONS) and all(counts):
+        counts = known(row.value("executed_instructions", name) for name in KEM.operation_names)
+        shares = [plain(None)] * len(KEM.operation_names)
+        if len(counts) == len(KEM.operation_names) and all(counts):
             shares = [plain(100 * count / sum(counts), percent, "percent") for count in counts]
-        return [parts.who(study, row) + times + shares]
+        return [parts.who(data, row) + times + shares]
 
     return Table(
         "operation-shares",
         "Shares of the operations",
         "Each operation's part of keygen + encaps + decaps.",
         parts.WHO
-        + [Column(name, over) for over in ("time", "instructions") for name in KEM_OPERATIONS],
-        parts.by_group(study.having("total_time", "executed_instructions"), "total_time", lines),
-        setting=setting(study),
+        + [Column(name, over) for over in ("time", "instructions") for name in KEM.operation_names],
+        parts.by_group(data.having("total_time", "executed_instructions"), "total_time", lines),
+        setting=setting(data),
     )
 
 
-def work_shares(study: Study) -> Table:
+def work_shares(data: ReportData) -> Table:
     metrics = {
         prefix + work: Column(work, basis) for basis, (prefix, _) in BASES.items() for work in WORK
     }
     return parts.per_operation(
-        study,
+        data,
         "profile-operations",
         "Kinds of work by operation",
         "Shares of Callgrind's instruction count, and of the sampling profiler's time.",
@@ -123,7 +125,7 @@ def work_shares(study: Study) -> Table:
     )
 
 
-def counts(study: Study) -> Table:
+def counts(data: ReportData) -> Table:
     metrics = {
         "executed_instructions": Column("instructions"),
         "keccak_permutations": Column("single", "Keccak permutations"),
@@ -133,26 +135,27 @@ def counts(study: Study) -> Table:
     }
     caption = "For one call: Callgrind's count of instructions, hashing, and randomness drawn."
     return parts.per_operation(
-        study, "counts", "Instructions, Keccak and randomness", caption, metrics, timed=False
+        data, "counts", "Instructions, Keccak and randomness", caption, metrics, timed=False
     )
 
 
-def functions(study: Study, basis: str) -> Table:
-    profiles = study.results.profiles
+def functions(data: ReportData, basis: str) -> Table:
+    profiles = data.results.profiles
     ordered = profiles[profiles["basis"] == basis].sort_values(
         "self", ascending=False, kind="stable"
     )
     sections = []
-    for row, profile in study.split(ordered).items():
+    for row, profile in data.split(ordered).items():
         blocks = [
-            _hottest(profile, name, Breakdown(basis, (name,)).noisy(row)) for name in KEM_OPERATIONS
+            _hottest(profile, name, Breakdown(basis, (name,)).noisy(row))
+            for name in KEM.operation_names
         ]
         lines = [
             Line([cell for cells in abreast for cell in cells], [row])
             for abreast in zip_longest(*blocks, fillvalue=[Cell()] * 3)
         ]
         private = ", private Keccak" if "k" in marks(row) else ""
-        sections.append(Section(f"{row.scheme} {study.variant(row)}{private}", lines))
+        sections.append(Section(f"{row.scheme} {data.variant(row)}{private}", lines))
     return Table(
         f"functions-{basis}",
         f"Hottest functions, by {basis}",
@@ -160,12 +163,12 @@ def functions(study: Study, basis: str) -> Table:
         "calls. profiles.csv has every function.",
         [
             column
-            for name in KEM_OPERATIONS
+            for name in KEM.operation_names
             for column in (words("function", name), Column("self", name), Column("incl.", name))
         ],
         sections,
-        entry_notes(study, of_profiles=True),
-        setting(study, timed=False),
+        entry_notes(data, of_profiles=True),
+        setting(data, timed=False),
     )
 
 

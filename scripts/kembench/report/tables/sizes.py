@@ -1,8 +1,8 @@
 """What the schemes are: their claims, and the sizes of their keys and ciphertexts."""
 
-from kembench.report.ranking import groups, places
+from kembench.analysis.ranking import groups, places
+from kembench.analysis.rows import ReportData, Row
 from kembench.report.setting import setting
-from kembench.report.study import Row, Study
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
 from kembench.report.tables import parts
 
@@ -12,9 +12,9 @@ def _name(row: Row) -> Cell:
     return Cell(row.scheme, marks="".join(mark for mark in marks(row) if mark in "cx"))
 
 
-def wire(study: Study) -> Table:
+def wire(data: ReportData) -> Table:
     sections = []
-    for group, peers in groups(study.schemes(), by_kind=False).items():
+    for group, peers in groups(data.schemes(), by_kind=False).items():
         standings = places(peers, "wire_bytes")
         lines = []
         for place in standings:
@@ -24,7 +24,7 @@ def wire(study: Study) -> Table:
                 parts.rank_cell(place),
                 _name(row),
                 *parts.or_status(row, sizes),
-                parts.ratio_cell(study, place, standings, by_kind=False),
+                parts.ratio_cell(data, place, standings, by_kind=False),
                 number(row.get("sk_bytes")),
                 number(row.get("ss_bytes")),
                 *map(Cell, (row.info.security, row.info.standing, row.info.version)),
@@ -35,12 +35,12 @@ def wire(study: Study) -> Table:
         "wire",
         "Bytes on the wire",
         "Public key and ciphertext, ranked by their sum, then secret key and shared secret."
-        + (f" Ratios are to {study.baseline}." if study.baseline else ""),
+        + (f" Ratios are to {data.baseline}." if data.baseline else ""),
         [
             parts.RANK,
             words("scheme"),
             *map(Column, ("pk", "ct", "pk+ct")),
-            parts.ratio_column(study),
+            parts.ratio_column(data),
             Column("sk"),
             Column("ss", spare=3),
             words("notion"),
@@ -48,15 +48,15 @@ def wire(study: Study) -> Table:
             words("version", spare=2),
         ],
         sections,
-        setting=setting(study, timed=False),
+        setting=setting(data, timed=False),
         by_implementation=False,
     )
 
 
-def side_by_side(study: Study) -> Table:
+def side_by_side(data: ReportData) -> Table:
     sizes = {"public key": "pk", "secret key": "sk", "ciphertext": "ct"}
     measures = {over: (f"{size}_bytes", "") for over, size in sizes.items()}
-    sized = [row for row in study.schemes() if row.get("wire_bytes")]
+    sized = [row for row in data.schemes() if row.get("wire_bytes")]
     columns, sections = parts.abreast(sized, measures, "bytes", _name, by_kind=False)
     return Table(
         "ranking-sizes",
@@ -64,16 +64,16 @@ def side_by_side(study: Study) -> Table:
         "Each size ranked by itself, in bytes.",
         columns,
         sections,
-        setting=setting(study, timed=False),
+        setting=setting(data, timed=False),
         by_implementation=False,
     )
 
 
-def failure_rates(study: Study) -> Table:
+def failure_rates(data: ReportData) -> Table:
     headers = {"claimed": "claimed", "as_printed": "as printed", "drift_removed": "drift removed"}
-    rows = {row.scheme: row for row in study.schemes()}
+    rows = {row.scheme: row for row in data.schemes()}
     lines = []
-    for rates in study.results.run.failure_rates:
+    for rates in data.results.info.failure_rates:
         if row := rows.get(str(rates.get("scheme"))):
             logs = [rates.get(key) for key in headers]
             cells = [

@@ -1,75 +1,85 @@
 """Rankings by time."""
 
-from kembench.report.ranking import Place, amount, below, groups, half_width, places, ratio, scaled
+from kembench.analysis.ranking import (
+    Place,
+    amount,
+    below,
+    groups,
+    half_width,
+    places,
+    ratio,
+    scaled,
+)
+from kembench.analysis.rows import ReportData, Row
+from kembench.model.primitive import KEM
+from kembench.model.status import Status
 from kembench.report.setting import entry_notes, setting
-from kembench.report.study import Row, Study
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
 from kembench.report.tables import checks, parts
-from kembench.report.text import factor, listing, ordinal, percent, significant
-from kembench.results.model import KEM_OPERATIONS
+from kembench.util.text import factor, listing, ordinal, percent, significant
 
 
-def ranking(study: Study) -> Table:
+def ranking(data: ReportData) -> Table:
     sections = []
-    for group, peers in groups(study.rows if study.unit or study.lacks("time") else []).items():
+    for group, peers in groups(data.rows if data.unit or data.lacks("time") else []).items():
         standings = places(peers, "total_time")
-        lines = [Line(_ranked(study, place, standings), [place.row]) for place in standings]
+        lines = [Line(_ranked(data, place, standings), [place.row]) for place in standings]
         sections.append(Section(group.title, lines))
     caption = (
-        f"In {study.unit}, ranked by total; = marks a rank shared within the 95% intervals. "
-        f"{parts.ratio_caption(study)} Sizes are in bytes."
+        f"In {data.unit}, ranked by total; = marks a rank shared within the 95% intervals. "
+        f"{parts.ratio_caption(data)} Sizes are in bytes."
     )
     return Table(
         "ranking",
         "Speed",
-        caption if study.unit else "Nothing was timed.",
+        caption if data.unit else "Nothing was timed.",
         [
             parts.RANK,
             *parts.WHO,
-            *map(Column, (*KEM_OPERATIONS, "total")),
+            *map(Column, (*KEM.operation_names, "total")),
             Column("±", spare=2),
-            parts.ratio_column(study),
+            parts.ratio_column(data),
             Column("pk", spare=1),
             Column("ct", spare=1),
-            words("status", spare=3 if study.unit else 0),
+            words("status", spare=3 if data.unit else 0),
         ],
         sections,
         [
-            *entry_notes(study, of_profiles=False),
-            *_for_scale(study),
-            *checks.summary(study),
-            *parts.lineage(study.rows),
+            *entry_notes(data, of_profiles=False),
+            *_for_scale(data),
+            *checks.summary(data),
+            *parts.lineage(data.rows),
         ],
-        setting(study),
+        setting(data),
     )
 
 
-def _ranked(study: Study, place: Place, standings: list[Place]) -> list[Cell]:
+def _ranked(data: ReportData, place: Place, standings: list[Place]) -> list[Cell]:
     row, total = place.row, place.figure
-    times = [*(number(row.get("time", name)) for name in KEM_OPERATIONS), number(total)]
+    times = [*(number(row.get("time", name)) for name in KEM.operation_names), number(total)]
     spread = 100 * half_width(total) if total and total.low is not None else None
-    status = "noisy" if row.sound and any(cell.noisy for cell in times) else row.entry.status
+    status = Status.NOISY if row.sound and any(cell.noisy for cell in times) else row.entry.status
     return [
         parts.rank_cell(place),
-        *parts.who(study, row),
-        *(parts.or_status(row, times) if study.unit else times),
+        *parts.who(data, row),
+        *(parts.or_status(row, times) if data.unit else times),
         plain(spread, percent, "percent"),
-        parts.ratio_cell(study, place, standings),
+        parts.ratio_cell(data, place, standings),
         number(row.get("pk_bytes")),
         number(row.get("ct_bytes")),
-        Cell("" if status == "ok" else status),
+        Cell("" if status == Status.OK else status),
     ]
 
 
-def _for_scale(study: Study) -> list[str]:
+def _for_scale(data: ReportData) -> list[str]:
     """Where each row without a category would stand if it claimed one."""
     remarks = []
-    for row in study.rows:
+    for row in data.rows:
         total = row.get("total_time")
         if row.info.category is not None or not row.sound or total is None:
             continue
         standings = []
-        for group, peers in groups(peer for peer in study.rows if peer.rankable).items():
+        for group, peers in groups(peer for peer in data.rows if peer.rankable).items():
             totals = [figure for peer in peers if (figure := peer.get("total_time"))]
             if totals and group.kind == row.entry.kind:
                 rank = 1 + sum(below(other, total) for other in totals)
@@ -78,27 +88,27 @@ def _for_scale(study: Study) -> list[str]:
                 )
         if standings:
             remarks.append(
-                f"{row.scheme} {study.variant(row)} claims no category and is not ranked; "
+                f"{row.scheme} {data.variant(row)} claims no category and is not ranked; "
                 f"by total it would be {listing(standings)}."
             )
     return remarks
 
 
-def side_by_side(study: Study) -> Table:
+def side_by_side(data: ReportData) -> Table:
     columns, sections = parts.abreast(
-        study.rows if study.unit else [],
-        {name: ("time", name) for name in KEM_OPERATIONS},
+        data.rows if data.unit else [],
+        {name: ("time", name) for name in KEM.operation_names},
         "time",
-        lambda row: Cell(study.label(row), marks=marks(row)),
+        lambda row: Cell(data.label(row), marks=marks(row)),
     )
-    caption = f"Each operation ranked by itself, in {study.unit}."
+    caption = f"Each operation ranked by itself, in {data.unit}."
     return Table(
-        "ranking-operations", "Speed by operation", caption, columns, sections, [], setting(study)
+        "ranking-operations", "Speed by operation", caption, columns, sections, [], setting(data)
     )
 
 
-def milliseconds(study: Study) -> Table:
-    measures = [*(("wall", name) for name in KEM_OPERATIONS), ("total_wall", "")]
+def milliseconds(data: ReportData) -> Table:
+    measures = [*(("wall", name) for name in KEM.operation_names), ("total_wall", "")]
 
     def cells(row: Row, peers: list[Row]) -> list[Cell]:
         found = []
@@ -108,17 +118,19 @@ def milliseconds(study: Study) -> Table:
             slowest = max(ranked, key=amount, default=None) if row.rankable else None
             found.append(number(scaled(own, 1e-6, "ms"), significant))
             found.append(number(ratio(slowest, own), factor))
-        return parts.who(study, row) + parts.or_status(row, found)
+        return parts.who(data, row) + parts.or_status(row, found)
 
     sections = [
         Section(
             group.title,
             [Line(cells(at.row, peers), [at.row]) for at in places(peers, "total_wall")],
         )
-        for group, peers in groups(study.rows if study.having("wall") else []).items()
+        for group, peers in groups(data.rows if data.having("wall") else []).items()
     ]
     columns = [
-        Column(header, name) for name in (*KEM_OPERATIONS, "total") for header in ("ms", "factor")
+        Column(header, name)
+        for name in (*KEM.operation_names, "total")
+        for header in ("ms", "factor")
     ]
     return Table(
         "milliseconds",
@@ -127,5 +139,5 @@ def milliseconds(study: Study) -> Table:
         "slowest of its group.",
         parts.WHO + columns,
         sections,
-        setting=setting(study),
+        setting=setting(data),
     )

@@ -1,19 +1,19 @@
 """One scheme against itself: vectorised and portable, build and build, PKE and KEM."""
 
-from kembench.report.ranking import groups, places, ratio, scaled
+from kembench.analysis.ranking import groups, places, ratio, scaled
+from kembench.analysis.rows import ReportData, Row
+from kembench.model.primitive import KEM, PKE
 from kembench.report.setting import setting
-from kembench.report.study import Row, Study
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, words
 from kembench.report.tables import parts
 from kembench.report.tables.memory import ROM
-from kembench.report.text import factor, significant
-from kembench.results.model import KEM_OPERATIONS, PKE_OPERATIONS
+from kembench.util.text import factor, significant
 
-TIMES = {name: ("time", name) for name in KEM_OPERATIONS} | {"total": ("total_time", "")}
+TIMES = {name: ("time", name) for name in KEM.operation_names} | {"total": ("total_time", "")}
 
 
-def vectorisation(study: Study) -> Table:
-    timed = [row for row in study.having("total_time") if row.sound]
+def vectorisation(data: ReportData) -> Table:
+    timed = [row for row in data.having("total_time") if row.sound]
     sections = []
     for group, peers in groups(timed, by_kind=False).items():
         lines = []
@@ -25,7 +25,7 @@ def vectorisation(study: Study) -> Table:
                 cells = [
                     Cell(fast.scheme),
                     Cell(slow.entry.implementation, marks=marks(slow)),
-                    Cell(study.variant(fast), marks=marks(fast)),
+                    Cell(data.variant(fast), marks=marks(fast)),
                     number(slow.get("total_time")),
                     number(fast.get("total_time")),
                     *(number(ratio(slow.get(*at), fast.get(*at)), factor) for at in TIMES.values()),
@@ -36,7 +36,7 @@ def vectorisation(study: Study) -> Table:
     return Table(
         "vectorisation",
         "Portable against vectorised",
-        f"Totals in {study.unit}, and how many times as fast the vectorised code is as the "
+        f"Totals in {data.unit}, and how many times as fast the vectorised code is as the "
         "scheme's fastest portable code.",
         [
             words("scheme"),
@@ -45,14 +45,14 @@ def vectorisation(study: Study) -> Table:
             *(Column(name, "speed-up") for name in TIMES),
         ],
         sections,
-        setting=setting(study),
+        setting=setting(data),
     )
 
 
-def builds(study: Study) -> Table:
+def builds(data: ReportData) -> Table:
     measures = {"time": "total_time", "RAM": "ram", "ROM": ROM}
     alike: dict[tuple[str, str], list[Row]] = {}
-    for row in study.rows if len(study.builds) > 1 and study.having(*measures.values()) else []:
+    for row in data.rows if len(data.builds) > 1 and data.having(*measures.values()) else []:
         alike.setdefault((row.scheme, row.entry.implementation), []).append(row)
     sections = []
     for names, rows in alike.items():
@@ -65,7 +65,7 @@ def builds(study: Study) -> Table:
             build = Cell(row.entry.build, marks=marks(row, memory=True))
             lines.append(Line([build, *parts.or_status(row, cells)], [row]))
         sections.append(Section(" ".join(names), lines))
-    units = {"time": study.unit, "RAM": "bytes", "ROM": "bytes"}
+    units = {"time": data.unit, "RAM": "bytes", "ROM": "bytes"}
     return Table(
         "builds",
         "Build against build",
@@ -73,36 +73,36 @@ def builds(study: Study) -> Table:
         [words("build")]
         + [Column(header, name) for name in measures for header in (units[name], "ratio")],
         sections,
-        setting=setting(study),
+        setting=setting(data),
     )
 
 
-def _encrypting(study: Study) -> list[Row]:
-    return [row for row in study.rows if row.get("time", "encrypt")]
+def _encrypting(data: ReportData) -> list[Row]:
+    return [row for row in data.rows if row.get("time", "encrypt")]
 
 
-def pke(study: Study) -> Table:
-    pairs = list(zip(PKE_OPERATIONS, KEM_OPERATIONS[1:], strict=True))
+def pke(data: ReportData) -> Table:
+    pairs = list(zip(PKE.operation_names, KEM.operation_names[1:], strict=True))
 
     def lines(row: Row) -> list[list[Cell]]:
         cells = [number(row.get("time", "keygen"))]
         for pair in pairs:
             inner, outer = (row.get("time", name) for name in pair)
             cells += [number(inner), number(outer), number(ratio(outer, inner), factor)]
-        return [parts.who(study, row) + cells]
+        return [parts.who(data, row) + cells]
 
     return Table(
         "pke",
         "Public-key encryption against the KEM",
-        f"In {study.unit}.",
+        f"In {data.unit}.",
         [*parts.WHO, Column("keygen")]
         + [Column(name) for pair in pairs for name in (*pair, f"{pair[1]}/{pair[0]}")],
-        parts.by_group(_encrypting(study), "total_time", lines),
-        setting=setting(study),
+        parts.by_group(_encrypting(data), "total_time", lines),
+        setting=setting(data),
     )
 
 
-def per_byte(study: Study) -> Table:
+def per_byte(data: ReportData) -> Table:
     sizes = {"message": "message_bytes", "ciphertext": "ct_bytes"}
 
     def lines(row: Row) -> list[list[Cell]]:
@@ -110,21 +110,21 @@ def per_byte(study: Study) -> Table:
         cells.append(number(ratio(row.get("ct_bytes"), row.get("message_bytes")), factor))
         for metric in sizes.values():
             size = row.value(metric)
-            for name in PKE_OPERATIONS:
-                rate = scaled(row.get("time", name), 1 / size, study.unit) if size else None
+            for name in PKE.operation_names:
+                rate = scaled(row.get("time", name), 1 / size, data.unit) if size else None
                 cells.append(number(rate, significant))
-        return [parts.who(study, row) + cells]
+        return [parts.who(data, row) + cells]
 
     return Table(
         "per-byte",
         "Encryption by the byte",
-        f"The longest message, its expansion into a ciphertext, and {study.unit} for each byte.",
+        f"The longest message, its expansion into a ciphertext, and {data.unit} for each byte.",
         [
             *parts.WHO,
             *(Column(name, "bytes") for name in sizes),
             Column("expansion"),
-            *(Column(name, f"per {size} byte") for size in sizes for name in PKE_OPERATIONS),
+            *(Column(name, f"per {size} byte") for size in sizes for name in PKE.operation_names),
         ],
-        parts.by_group(_encrypting(study), "total_time", lines),
-        setting=setting(study),
+        parts.by_group(_encrypting(data), "total_time", lines),
+        setting=setting(data),
     )

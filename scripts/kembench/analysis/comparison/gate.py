@@ -1,0 +1,92 @@
+"""--fail-above: a regression gate that noise does not trip."""
+
+import re
+from statistics import median
+from typing import NamedTuple
+
+from kembench.analysis.comparison.changes import Change, Comparison, detectable, tested
+from kembench.analysis.ranking import NOISE_LIMIT, amount, bounds
+from kembench.util.errors import UsageError
+from kembench.util.text import listing, printable, signed_percent
+
+
+class Outcome(NamedTuple):
+    failures: list[str]
+    summary: str
+
+
+def threshold(text: str) -> float:
+    """As a fraction."""
+    match = re.fullmatch(r"\+?([0-9]{1,6}(?:[.,][0-9]{1,2})?|\.[0-9]{1,2}) *(%?)", text.strip())
+    if not match:
+        raise UsageError(f"--fail-above {text!r} is not a percentage. Write it as in 3% or 2.5%.")
+    value = float(match[1].replace(",", "."))
+    if 0 < value < 1 and not match[2]:
+        raise UsageError(f"--fail-above {text} could be {value:g}% or {100 * value:g}%: add a %.")
+    return value / 100
+
+
+def apply(comparisons: list[Comparison], limit: float) -> Outcome:
+    failures, unjudged, absent = [], 0, []
+    for each in comparisons:
+        if not (each.first.run and each.second.run):
+            raise UsageError(
+                "--fail-above needs results folders: published figures have no intervals to tell "
+                "a change from noise."
+            )
+        paired = {pair.first for pair in each.pairs}
+        absent += [row.scheme for row in each.first.rows if row.sound and row not in paired]
+        for pair in each.pairs:
+            name = f"{each.second.letter}: {each.label(pair)}"
+            if pair.second.failed and not pair.first.failed:
+                failures.append(f"{name} is now {pair.second.entry.status}")
+        for change in each.changes.values():
+            if _regressed(change, limit):
+                failures.append(
+                    f"{each.second.letter}: {each.label(change.pair)} "
+                    f"{change.measure} {signed_percent(100 * (amount(change.ratio) - 1))}"
+                )
+            elif change.first and change.p is None:
+                unjudged += 1
+    changes = (change for each in comparisons for change in each.changes.values())
+    if not failures and not any(change.ratio for change in changes):
+        raise UsageError(f"--fail-above has no times to compare. {_why_no_times(comparisons)}")
+    return Outcome(failures, _summary(tested(comparisons), failures, unjudged, absent, limit))
+
+
+def _why_no_times(comparisons: list[Comparison]) -> str:
+    sides = [comparisons[0].first, *(each.second for each in comparisons)]
+    causes = [f"{side.name}: {problem}" for side in sides for problem in side.problems]
+    causes += [each.basis.why for each in comparisons if each.basis.why]
+    causes += [
+        f"{side.name} was not timed: make it again with --measure time."
+        for side in sides
+        if side.run and not side.problems and "time" not in side.run.measured
+    ]
+    return printable(" ".join(causes)) or "No implementation has a time in both runs."
+
+
+def _regressed(change: Change, limit: float) -> bool:
+    if change.ratio is None:
+        return False
+    if change.noisy:
+        return bounds(change.ratio)[0] > NOISE_LIMIT * (1 + limit)
+    return change.verdict == "slower" and amount(change.ratio) > 1 + limit
+
+
+def _summary(
+    judged: list[Change], failures: list[str], unjudged: int, absent: list[str], limit: float
+) -> str:
+    allowed = f"{100 * limit:g}%"
+    if failures:
+        return f"The gate at {allowed} fails. {listing(failures, most=12)}."
+    said = [f"The gate passes: none of {len(judged)} times is clearly more than {allowed} slower."]
+    if not judged:
+        said = [f"The gate at {allowed} is inconclusive, and does not fail."]
+    elif (blind := median(detectable(change, len(judged)) for change in judged)) > limit + 0.005:
+        said.append(f"At this precision it sees slowdowns from about {100 * blind:.1f}%.")
+    if unjudged:
+        said.append(f"Times not judged, being noisy or missing: {unjudged}. Run those again.")
+    if absent:
+        said.append(f"Rows of {listing(absent, most=5)} have no counterpart.")
+    return " ".join(said)

@@ -1,0 +1,131 @@
+"""Which row of one side answers to which of the other, and which of their times are alike."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kembench.analysis.comparison.sources import UNSTATED, VECTORISED, Side
+from kembench.analysis.rows import OPERATIONS, Row
+from kembench.model.run import Quantity
+from kembench.model.status import Status
+from kembench.results.numbers import key
+
+TOTAL = "total"
+MEASURES = (TOTAL, *OPERATIONS)
+
+
+@dataclass(eq=False)
+class Pair:
+    first: Row
+    second: Row
+    row: Row  # Names the two in tables, and has the marks of both.
+
+
+class Basis(NamedTuple):
+    """The metric that each side's times are taken from, and whether they may be divided."""
+
+    first: str
+    second: str
+    alike: bool
+    why: str = ""
+
+
+def scheme_key(name: str) -> str:
+    plain = key(name.replace("+", "plus")).replace("pluskem", "plus")
+    return plain.removeprefix("crystals").removeprefix("classic") or name
+
+
+def _implementation_key(name: str) -> str:
+    """One machine's avx2 answers to another's aarch64, and a paper's reference code to clean."""
+    plain = key(VECTORISED.sub("simd", name))
+    return "clean" if plain in ("ref", "reference", "portable", "c") else plain
+
+
+def pairs(first: Side, second: Side) -> list[Pair]:
+    builds = [{row.entry.build for row in side.rows} for side in (first, second)]
+    any_build = not builds[0] & builds[1] and min(map(len, builds)) == 1
+    # Runs name their schemes exactly; papers spell them in many ways.
+    name_of = str if first.run and second.run else scheme_key
+    # The other's rows by scheme and build, under their implementation's name, its key, and None.
+    exact: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
+    loose: dict[tuple[str, str, str | None], list[Row]] = defaultdict(list)
+    for row in _present(second):
+        where = name_of(row.scheme), "" if any_build else row.entry.build
+        exact[(*where, row.entry.implementation)].append(row)
+        for name in (_implementation_key(row.entry.implementation), None):
+            loose[(*where, name)].append(row)
+    found = []
+    for row in _present(first):
+        own = row.entry.implementation
+        where = name_of(row.scheme), "" if any_build else row.entry.build
+        same = exact[(*where, own)]
+        names = [None] if own == UNSTATED else dict.fromkeys([_implementation_key(own), UNSTATED])
+        alike = [other for name in names for other in loose[(*where, name)]]
+        for other in same or alike:
+            lead = other if second.run and not first.run else row
+            build = row.entry.build if len(builds[0]) > 1 else other.entry.build
+            found.append(Pair(row, other, _joined(lead, row, other, build)))
+    return found
+
+
+def _present(side: Side) -> list[Row]:
+    return [row for row in side.rows if row.entry.status != Status.UNSUPPORTED]
+
+
+def _joined(lead: Row, first: Row, second: Row, build: str) -> Row:
+    entries = first.entry, second.entry
+    worse = first.entry if second.sound else second.entry
+    update = {
+        "implementation": "/".join(dict.fromkeys(entry.implementation for entry in entries)),
+        "build": build,
+        "status": worse.status,
+        "detail": worse.detail,
+        "log": worse.log,
+        "keccak": next((e.keccak for e in entries if e.keccak in ("private", "outside")), None),
+        "kat": "none" if any(entry.kat == "none" for entry in entries) else None,
+        "kind": "unknown" if any(entry.kind == "unknown" for entry in entries) else lead.entry.kind,
+        "noise": {
+            f"{operation} in the {which} run": cause
+            for which, entry in zip(("first", "later"), entries, strict=True)
+            for operation, cause in entry.noise.items()
+        },
+    }
+    category = lead.info.category or first.info.category or second.info.category
+    notes = (row.info.category_note for row in (first, second) if row.info.category == category)
+    claims = {"category": category, "category_note": next(filter(None, notes), "")}
+    return Row(lead.entry.model_copy(update=update), lead.info.model_copy(update=claims))
+
+
+def time_of(row: Row, metric: str, measure: str) -> Quantity | None:
+    return row.get(f"total_{metric}") if measure == TOTAL else row.get(metric, measure)
+
+
+def units(rows: list[Row], metric: str) -> set[str]:
+    return {time.unit for row in rows for name in MEASURES if (time := time_of(row, metric, name))}
+
+
+def basis(first: Side, second: Side, found: list[Pair]) -> Basis:
+    rows = [pair.first for pair in found], [pair.second for pair in found]
+    counted, wall = ([units(side, metric) for side in rows] for metric in ("time", "wall"))
+    if (
+        counted[0]
+        and counted[0] == counted[1]
+        and ("ticks" not in counted[0] or _same_timer(first, second))
+    ):
+        return Basis("time", "time", alike=True)
+    own = [" and ".join(sorted(counted[i] or wall[i])) for i in (0, 1)]
+    why = f"{first.letter} is in {own[0]} and {second.letter} in {own[1]}, which are unlike units"
+    if own == ["ticks", "ticks"]:
+        why = f"{first.letter} and {second.letter} count ticks of timers not known to be alike"
+    if all(wall):
+        said = f"{why}, so wall time is compared instead." if any(counted) else ""
+        return Basis("wall", "wall", True, said)
+    why += ", and not both have wall time. They stand side by side, and no ratio is given."
+    metrics = ["time" if each else "wall" for each in counted]
+    return Basis(metrics[0], metrics[1], False, why if all(own) else "")
+
+
+def _same_timer(first: Side, second: Side) -> bool:
+    rates = [s.run.timing.ticks_per_ns for s in (first, second) if s.run and s.run.timing]
+    return len(rates) == 2 and all(rates) and math.isclose(*rates, rel_tol=0.001)

@@ -1,0 +1,91 @@
+"""The part of a stored run that --kem, --impl, --category, --suite and --baseline choose."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
+
+from kembench.catalogue.suites import suite_patterns
+from kembench.util.errors import UsageError
+from kembench.util.names import match_names, matches, split
+from kembench.util.text import listing
+
+if TYPE_CHECKING:  # `run` checks --baseline before it has imported pandas.
+    from kembench.analysis.rows import Row
+
+
+@dataclass(frozen=True)
+class Selection:
+    kem: Sequence[str] = ()
+    impl: Sequence[str] = ()
+    category: Sequence[str] = ()
+    suite: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        options = asdict(self).items()
+        return shlex.join(
+            word for name, values in options for value in values for word in (f"--{name}", value)
+        )
+
+    def apply(self, rows: list[Row]) -> list[Row]:
+        if not str(self):
+            return rows
+        names = list(dict.fromkeys(row.scheme for row in rows))
+        schemes = set() if self.kem or self.suite else set(names)
+        if self.kem:
+            schemes.update(match_names(list(self.kem), names, "scheme"))
+        for pattern in suite_patterns(list(self.suite)) if self.suite else []:
+            schemes.update(name for name in names if matches(name, pattern))
+        implementations = list(dict.fromkeys(row.entry.implementation for row in rows))
+        if self.impl:
+            implementations = match_names(list(self.impl), implementations, "implementation")
+        categories = {_category(text) for text in split(list(self.category))}
+        chosen = [
+            row
+            for row in rows
+            if row.scheme in schemes
+            and row.entry.implementation in implementations
+            and (not categories or row.info.category in categories)
+        ]
+        if not chosen:
+            raise UsageError(
+                f"Nothing in this run matches {self}. It has {listing(names, most=20)}."
+            )
+        return chosen
+
+
+def check_baseline(text: str, pairs: list[tuple[str, str]]) -> None:
+    """Raise UsageError unless `text` names one of these schemes, or one SCHEME/IMPL pair."""
+    match_baseline(text, pairs)
+
+
+def match_baseline(text: str, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The pairs of scheme and implementation that SCHEME or SCHEME/IMPL names."""
+    schemes = [scheme for scheme, _ in pairs]
+    name, slash, implementation = (text, "", "") if text in schemes else text.partition("/")
+    scheme = _one(name.strip(), schemes, "scheme")
+    own = [each for other, each in pairs if other == scheme]
+    if slash:
+        own = [_one(implementation.strip(), own, f"implementation of {scheme}")]
+    return [(scheme, each) for each in own]
+
+
+def _one(text: str, names: list[str], what: str) -> str:
+    try:
+        found = [text] if text in names else match_names([text], names, what)
+    except UsageError as error:
+        raise UsageError(f"--baseline: {error}") from None
+    if len(found) != 1:
+        raise UsageError(
+            f"--baseline takes one {what}, and {text!r} matches {listing(found) or 'none'}. "
+            "Write SCHEME or SCHEME/IMPL."
+        )
+    return found[0]
+
+
+def _category(text: str) -> int:
+    if text not in ("1", "2", "3", "4", "5"):
+        raise UsageError(f"--category {text!r} is not one of NIST's categories, 1 to 5.")
+    return int(text)

@@ -1,0 +1,52 @@
+"""Tests of significance."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from kembench.results.columns import KEY_COLUMNS
+
+ALPHA = 0.05
+
+
+class Observation(NamedTuple):
+    """A figure with its 95% interval, and the independent processes that it rests on."""
+
+    value: float
+    half_width: float
+    processes: float
+
+
+def processes(samples: pd.DataFrame) -> dict[tuple[str, ...], float]:
+    """By scheme, implementation, build and operation. A few large among small count as few."""
+    whose = [*KEY_COLUMNS, "operation"]
+    sizes = samples[samples["kept"] == 1].groupby([*whose, "slice"], sort=False).size()
+    effective = sizes.groupby(whose).sum() ** 2 / (sizes**2).groupby(whose).sum()
+    return dict(effective.clip(lower=2).items())
+
+
+def welch(pairs: Sequence[tuple[Observation, Observation]]) -> list[float]:
+    """Two-sided p-values of Welch's t-test, with the variances that the intervals imply."""
+    if not pairs:
+        return []
+    from scipy import stats  # Slow to import, and one scheme needs no test.
+
+    moments = []
+    for value, half_width, count in np.array(pairs, dtype=float).transpose(1, 2, 0):
+        deviation = half_width / stats.t.ppf(1 - ALPHA / 2, count - 1) * np.sqrt(count)
+        moments += [value, deviation, count]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        p_values = stats.ttest_ind_from_stats(*moments, equal_var=False).pvalue
+    return [float(p) for p in np.nan_to_num(p_values, nan=1)]  # NaN is two equal exact values.
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values corrected for their number, by Holm's step-down method."""
+    corrected = [1.0] * len(p_values)
+    highest = 0.0
+    for step, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, (len(p_values) - step) * p_values[index])
+        corrected[index] = min(1.0, highest)
+    return corrected

@@ -1,0 +1,1 @@
+"""Read a paper's values from a spreadsheet."""

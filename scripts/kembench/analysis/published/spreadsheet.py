@@ -1,0 +1,219 @@
+"""Read a CSV of a paper's figures, as a spreadsheet saves it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kembench.analysis.rows import OPERATIONS, SIZES
+from kembench.model.run import Quantity
+from kembench.results import numbers
+from kembench.results.numbers import BLANKS, UNITS, key
+from kembench.util.errors import UsageError
+
+MAX_BYTES = 2_000_000
+MAX_ROWS = 5_000
+_HEADER_WITHIN = 50  # Lines of titles and notes that may come first.
+
+_SPELLINGS = {
+    "scheme": "algorithm kem name parameterset",
+    "implementation": "impl",
+    "keygen": "keygeneration keypair genkey",
+    "encaps": "encap encapsulation encapsulate enc",
+    "decaps": "decap decapsulation decapsulate dec",
+    "encrypt": "encryption",
+    "decrypt": "decryption",
+    "total": "sum",
+    "pk_bytes": "pk publickey",
+    "sk_bytes": "sk secretkey privatekey",
+    "ct_bytes": "ct ciphertext",
+    "ss_bytes": "ss sharedsecret",
+    "message_bytes": "message",
+    "operation": "op",
+    "value": "time",
+    "unit": "units",
+    "category": "level securitylevel",
+    "machine": "platform cpu",
+    "note": "notes",
+} | dict.fromkeys(("ram", "stack", "rom", "table", "version", "printed_as", "metric"), "")
+_COLUMNS = {key(word): name for name, more in _SPELLINGS.items() for word in [name, *more.split()]}
+_TIMES = (*OPERATIONS, "total")
+_MEASURES = (*_TIMES, *SIZES, "ram", "stack", "rom")
+_IDENTITY = ("machine", "scheme", "implementation")
+_MERGED = (*_IDENTITY, "category", "version", "unit")
+_SUMS = ("total", "totals", "sum", "average", "mean")
+_EXAMPLE = "scheme,implementation,keygen,encaps,decaps,unit"
+
+_Line = tuple[int, list[str]]  # Its number, and its cells.
+
+
+@dataclass
+class Record:
+    """What the file says of one implementation on one machine."""
+
+    facts: dict[str, str]  # By column; empty cells are absent.
+    quantities: dict[str, Quantity] = field(default_factory=dict)
+
+
+@dataclass
+class _Column:
+    name: str  # Empty if it is none of ours.
+    heading: str
+    unit: str  # As in "keygen (ms)".
+
+
+class Sheet:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        delimiter, self.columns, lines = self._table(self._text())
+        self.ignored = [c.heading for c in self.columns if c.heading and not c.name]
+        figures = [
+            cell
+            for _, cells in lines
+            for column, cell in zip(self.columns, cells, strict=False)
+            if column.name in (*_MEASURES, "value")
+        ]
+        self._marks = numbers.decimal_marks(figures)
+        if delimiter == "," and not any("," in cell for cell in figures):
+            self._marks.add(".")  # Where commas part the cells, the point is the decimal mark.
+        self.records = self._records(lines)
+        if not self.records:
+            raise UsageError(f"{path} has a header but no figures under it.")
+
+    def _error(self, line: int, message: str) -> UsageError:
+        return UsageError(f"{self.path}, line {line}: {message}.")
+
+    def _text(self) -> str:
+        try:
+            with self.path.open(encoding="utf-8-sig", errors="replace") as stream:
+                text = stream.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise UsageError(f"{self.path} cannot be read: {error.strerror}.") from error
+        if len(text) > MAX_BYTES or text.count("\n") > MAX_ROWS + _HEADER_WITHIN:
+            raise UsageError(
+                f"{self.path} is past the limit of {MAX_ROWS:,} rows and {MAX_BYTES:,} bytes. "
+                "Keep only the rows to compare."
+            )
+        if "\0" in text:
+            raise UsageError(f"{self.path} is not UTF-8 text. Save it as CSV UTF-8.")
+        return text
+
+    def _lines(self, text: str, delimiter: str) -> Iterator[_Line]:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            for cells in reader:
+                if any(cell.strip() for cell in cells):
+                    yield reader.line_num, [" ".join(cell.split()) for cell in cells]
+        except csv.Error as error:
+            raise self._error(reader.line_num, f"{error}; is a quote left open?") from error
+
+    def _table(self, text: str) -> tuple[str, list[_Column], list[_Line]]:
+        """The header is the first line that names a scheme and a figure, by any separator."""
+        for delimiter in ",;\t|":
+            lines = list(self._lines(text, delimiter))
+            for index, (number, header) in enumerate(lines[:_HEADER_WITHIN]):
+                columns = list(map(_column, header))
+                names = [column.name for column in columns if column.name]
+                if "scheme" in names and set(names) & {*_MEASURES, "value"}:
+                    if twice := [name for name in names if names.count(name) > 1]:
+                        raise self._error(number, f"two columns mean {twice[0]}; keep one")
+                    body = [line for line in lines[index + 1 :] if line[1] != header]
+                    return delimiter, columns, body
+        raise UsageError(
+            f"{self.path} has no line that names its columns. It needs one like {_EXAMPLE}."
+        )
+
+    def _records(self, lines: list[_Line]) -> list[Record]:
+        records: dict[tuple[str, ...], Record] = {}
+        above: dict[str, str] = {}
+        for number, cells in lines:
+            if sum(map(bool, cells)) == 1 or cells[0].startswith("#"):
+                above = {}  # A heading or a footnote.
+                continue
+            padded = self.columns + [_Column("", "", "")] * len(cells)
+            if any(c and not col.heading for col, c in list(zip(padded, cells, strict=False))[1:]):
+                raise self._error(
+                    number, "a cell has no column name above it; quote numbers that hold commas"
+                )
+            facts = {
+                column.name: cell
+                for column, cell in zip(self.columns, cells, strict=False)
+                if column.name and cell.lower() not in BLANKS
+            }
+            if "scheme" not in facts:  # Merged cells are saved in their first row alone.
+                facts = {name: above[name] for name in _MERGED if name in above} | facts
+            above = facts
+            if key(facts.get("scheme", "")) in _SUMS:
+                continue
+            if not (figures := dict(self._figures(number, facts))):
+                continue
+            if "scheme" not in facts:
+                raise self._error(number, "these figures have no scheme; name it")
+            whose = [key(facts.get(name, "").replace("+", "plus")) for name in _IDENTITY]
+            record = records.setdefault(tuple(whose), Record(facts))
+            for name, figure in figures.items():
+                if record.quantities.setdefault(name, figure) != figure:
+                    raise self._error(
+                        number,
+                        f"{facts['scheme']} has a second, different {name}; tell the two apart "
+                        "in an implementation or machine column",
+                    )
+        return list(records.values())
+
+    def _figures(self, line: int, facts: dict[str, str]) -> Iterator[tuple[str, Quantity]]:
+        for column in self.columns:
+            name = column.name
+            if name not in facts or name not in (*_MEASURES, "value"):
+                continue
+            if name == "value":
+                metric = facts.get("metric", "time")
+                what = facts.get("operation", "") if key(metric) in ("time", "wall") else metric
+                name = _COLUMNS.get(key(what), "")
+                if name not in _MEASURES:
+                    raise self._error(line, f"{what!r} is none of {', '.join(_MEASURES)}")
+            shared = facts.get("unit", "") if name in _TIMES or column.name == "value" else ""
+            try:
+                yield name, self._figure(name, facts[column.name], column.unit, shared)
+            except ValueError as error:
+                cell = facts[column.name][:60]
+                raise self._error(line, f"{column.heading} {cell!r} {error}") from error
+
+    def _figure(self, name: str, cell: str, of_column: str, of_row: str) -> Quantity:
+        digits, exponent, of_cell = numbers.split(cell)
+        spelled = of_cell or of_column or of_row or ("" if name in _TIMES else "bytes")
+        if not spelled:
+            raise ValueError(f"has no unit. Add a unit column, or a heading like '{name} (cycles)'")
+        unit, factor = UNITS.get(key(spelled), ("", 0))
+        if not unit or (unit == "bytes") == (name in _TIMES):
+            known = "cycles, kcycles, ticks, ns, us, ms or s" if name in _TIMES else "bytes or KiB"
+            raise ValueError(f"has the unit {spelled!r}. Use {known}")
+        if of_column and of_row and not of_cell and UNITS.get(key(of_row)) != (unit, factor):
+            raise ValueError(f"is in {of_column} by its heading and {of_row} by its row. Keep one")
+        marks = set(re.findall("[.,]", digits)) if exponent else self._marks
+        value = numbers.value(digits, marks, whole=factor == 1 and not exponent)
+        value = float(f"{value * factor * 10.0**exponent:.12g}")
+        if value == 0:
+            raise ValueError("is zero. Leave the cell empty if there is no figure")
+        if name not in _TIMES:
+            return Quantity("", "rom_with_common" if name == "rom" else name, value, unit)
+        metric = "wall" if unit == "ns" else "time"
+        if name == "total":
+            return Quantity("", f"total_{metric}", value, unit)
+        return Quantity(name, metric, value, unit)
+
+
+def _column(heading: str) -> _Column:
+    """A heading is a name, perhaps followed by a unit, as in "Key gen. (ms)" or "keygen_ms"."""
+    if name := _COLUMNS.get(key(heading)):
+        return _Column(name, heading, "")
+    if key(heading) in UNITS and len(heading) > 1:
+        return _Column("value", heading, heading)
+    bracketed = re.fullmatch(r"([^(\[]*)[(\[](.*)[)\]]", heading[:100])
+    if bracketed and (name := _COLUMNS.get(key(bracketed[1]))):
+        return _Column(name, heading, bracketed[2])
+    trailing = re.fullmatch(r"(.*)[ _/-](\w+)", heading[:100])
+    if trailing and key(trailing[2]) in UNITS and (name := _COLUMNS.get(key(trailing[1]))):
+        return _Column(name, heading, trailing[2])
+    return _Column("", heading, "")

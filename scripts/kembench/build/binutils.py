@@ -1,0 +1,93 @@
+"""Sections and symbols of a linked file, in ELF or Mach-O."""
+
+import bisect
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from kembench.build.toolchain import Toolchain
+from kembench.model.failure import Failure
+from kembench.model.status import Status
+
+# What only the dynamic loader and the unwinder use.
+_NOT_THE_SCHEMES = {"__unwind_info", "__eh_frame", "__stubs", "__stub_helper", "__got"}
+_NOT_THE_SCHEMES |= {"__la_symbol_ptr", "__nl_symbol_ptr"}
+
+
+@dataclass(frozen=True)
+class Section:
+    kind: str  # text, data or bss.
+    address: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Symbol:
+    name: str
+    address: int
+    size: int
+    kind: str
+
+
+def output(command: list[str | Path], text: str | None = None) -> str:
+    done = subprocess.run(
+        command, input=text, capture_output=True, text=True, errors="replace", check=False
+    )
+    if done.returncode != 0:
+        raise Failure(Status.TOOL_FAILED, f"{Path(command[0]).name} failed", done.stderr)
+    return done.stdout
+
+
+def parse_macho_sections(listing: str) -> list[Section]:
+    """From `size -m -l`, whose sections are exact where its segments are rounded to pages."""
+    sections, segment = [], ""
+    for line in listing.splitlines():
+        if found := re.match(r"Segment (\w+):", line):
+            segment = found[1]
+        elif found := re.match(r"\s+Section (\w+): (\d+) \(addr (0x[0-9a-f]+)", line):
+            name, size, address = found.groups()
+            kind = "text" if segment == "__TEXT" else "data"
+            kind = "bss" if name in ("__bss", "__common") else kind
+            if name not in _NOT_THE_SCHEMES and segment.startswith(("__TEXT", "__DATA")):
+                sections.append(Section(kind, int(address, 16), int(size)))
+    return sections
+
+
+def sections(toolchain: Toolchain, file: Path) -> list[Section]:
+    if toolchain.is_apple:
+        return parse_macho_sections(output([toolchain.tool("size"), "-m", "-l", file]))
+    listing = output([toolchain.tool("size"), "-A", "-d", file])
+    return [
+        Section(
+            "bss" if "bss" in name else "data" if ".data" in name else "text", int(at), int(size)
+        )
+        for name, size, at in re.findall(r"^(\S+)\s+(\d+)\s+([1-9]\d*)\s*$", listing, re.MULTILINE)
+    ]
+
+
+def totals(toolchain: Toolchain, files: list[Path]) -> list[dict[str, int]]:
+    """Text, data and bss of each file, as GNU size counts them: read-only data is text."""
+    kinds = ("text", "data", "bss")
+    if toolchain.is_apple:
+        listed = [sections(toolchain, file) for file in files]
+        return [{k: sum(s.size for s in each if s.kind == k) for k in kinds} for each in listed]
+    lines = output([toolchain.tool("size"), "-B", "-d", *files]).splitlines()[1:]
+    return [dict(zip(kinds, map(int, line.split()[:3]), strict=True)) for line in lines]
+
+
+def symbols(toolchain: Toolchain, file: Path) -> list[Symbol]:
+    """By address. Assembly and Mach-O record no sizes: such a symbol reaches to the next one."""
+    listing = output([toolchain.tool("nm"), "-P", "-n", "-t", "d", file])
+    rows = re.findall(r"^([^\s$]\S*) [a-zA-Z] (\d+) ?(\d*)", listing, re.MULTILINE)
+    parts = sections(toolchain, file)
+    bounds = sorted({int(row[1]) for row in rows} | {part.address + part.size for part in parts})
+    found: dict[int, Symbol] = {}
+    for name, at, recorded in sorted(rows, key=lambda row: not int(row[2] or 0)):
+        address = int(at)
+        part = next((p for p in parts if 0 <= address - p.address < p.size), None)
+        if part and address not in found:
+            size = int(recorded or 0) or bounds[bisect.bisect_right(bounds, address)] - address
+            plain = name.removeprefix("_") if toolchain.is_apple else name
+            found[address] = Symbol(plain, address, size, part.kind)
+    return sorted(found.values(), key=lambda symbol: symbol.address)

@@ -1,0 +1,1 @@
+"""Turn a user's own folder into an ordinary build specification, by compiling its sources."""

@@ -1,0 +1,107 @@
+"""Putting the common SHAKE in place of a scheme's own.
+
+A source is displaced whole, when all that the scheme asks of it has a known name. A name only
+suggests a meaning, so the result is kept only if the scheme's outputs stay identical."""
+
+import re
+from dataclasses import dataclass, field
+
+from kembench.build.external import units
+from kembench.build.external.units import Unit
+
+_IN = "const uint8_t *in, size_t inlen"
+_OUT = "uint8_t *out, size_t outlen"
+# The state as the common code's incremental functions have it: 25 words and a position.
+_STATE = "void *state"
+
+# Parameters and body, by name. # stands for 128 or 256.
+_SHAKE = {
+    "shake#": (f"{_OUT}, {_IN}", "shake#(out, outlen, in, inlen)"),
+    "SHAKE#": (f"{_OUT}, {_IN}", "shake#(out, outlen, in, inlen)"),
+    "FIPS202_SHAKE#": (
+        "const uint8_t *in, unsigned inlen, uint8_t *out, int outlen",
+        "shake#(out, outlen, in, inlen)",
+    ),
+    "shake#_absorb": (f"{_STATE}, {_IN}", "shake#_absorb(state, in, inlen)"),
+    "shake#_squeezeblocks": (f"{_OUT}, {_STATE}", "shake#_squeezeblocks(out, outlen, state)"),
+    "shake#_absorb_once": (
+        f"{_STATE}, {_IN}",
+        "shake#_absorb(state, in, inlen); ((shake#incctx *)state)->ctx[25] = 0",
+    ),
+    "shake#_init": (_STATE, "shake#_inc_init(state)"),
+    "shake#_finalize": (_STATE, "shake#_inc_finalize(state)"),
+    "shake#_squeeze": (f"{_OUT}, {_STATE}", "shake#_inc_squeeze(out, outlen, state)"),
+    "shake#_inc_init": (_STATE, "shake#_inc_init(state)"),
+    "shake#_inc_absorb": (f"{_STATE}, {_IN}", "shake#_inc_absorb(state, in, inlen)"),
+    "shake#_inc_finalize": (_STATE, "shake#_inc_finalize(state)"),
+    "shake#_inc_squeeze": (f"{_OUT}, {_STATE}", "shake#_inc_squeeze(out, outlen, state)"),
+    "shake#_ctx_release": (_STATE, ""),
+    "shake#_inc_ctx_release": (_STATE, ""),
+}
+_SHA3 = {
+    "sha3_#": (f"uint8_t *out, {_IN}", "sha3_#(out, in, inlen)"),
+    "SHA3_#": (f"uint8_t *out, {_IN}", "sha3_#(out, in, inlen)"),
+    "FIPS202_SHA3_#": ("const uint8_t *in, unsigned inlen, uint8_t *out", "sha3_#(out, in, inlen)"),
+}
+_FOUR_WAY = "KeccakP1600times4_PermuteAll_24rounds"
+_KNOWN = {
+    name.replace("#", bits): (parameters, body.replace("#", bits))
+    for table, sizes in ((_SHAKE, ["128", "256"]), (_SHA3, ["256", "384", "512"]))
+    for bits in sizes
+    for name, (parameters, body) in table.items()
+} | dict.fromkeys([_FOUR_WAY, "f1600x4"], (_STATE, f"{_FOUR_WAY}(state)"))
+
+NAME = re.compile(r"shake_?(128|256)|sha3_|keccak", re.IGNORECASE)
+_FILE = re.compile(r"fips|keccak|sha3|f1600", re.IGNORECASE)
+
+
+def _known_as(name: str) -> str | None:
+    """The longest known name that `name` ends in, after any namespace."""
+    ends = [known for known in _KNOWN if f"_{name}".endswith(f"_{known}")]
+    return max(ends, key=len, default=None)
+
+
+@dataclass
+class Swap:
+    displaced: list[Unit] = field(default_factory=list)
+    stand_ins: dict[str, str] = field(default_factory=dict)  # The scheme's names, and ours.
+
+    def source(self, renamed: dict[str, str]) -> str:
+        lines = ['#include "fips202.h"', f"void {_FOUR_WAY}(void *state);"]
+        for name, known in sorted(self.stand_ins.items()):
+            parameters, body = _KNOWN[known]
+            lines.append(f"int {renamed.get(name, name)}({parameters}) {{ {body}; return 0; }}")
+        return "\n".join(lines) + "\n"
+
+
+def _stand_ins(unit: Unit, asked: set[str], common: set[str]) -> dict[str, str] | None:
+    """None if the unit must stay."""
+    own = {_known_as(name) for name in unit.symbols.defined}
+    known = {name: found for name in asked if (found := _known_as(name))}
+    if "shake256_ctx_release" in unit.symbols.defined and asked <= common:
+        return {}  # PQClean's interface: the common header and code serve as they are.
+    if len(known) < len(asked):
+        return None
+    bodies = [_KNOWN[each] for each in known.values()]
+    if any(_FOUR_WAY in body for _, body in bodies) and _FOUR_WAY not in common:
+        return None
+    if {"malloc", "calloc"} & unit.symbols.undefined and any(_STATE in each for each, _ in bodies):
+        return None  # Its state is a pointer, with no room for ours.
+    if own & {"shake128_finalize", "shake256_finalize"}:  # Then absorbing is incremental.
+        return {
+            name: re.sub("_absorb$", "_inc_absorb", each) if "_inc_" not in each else each
+            for name, each in known.items()
+        }
+    return known
+
+
+def plan(chosen: list[Unit], entry_points: list[str], common: set[str], keccak: list[Unit]) -> Swap:
+    """`keccak` holds the units with a permutation in them, and `common` the common names."""
+    swap = Swap()
+    for unit in chosen:
+        asked = units.defined([unit]) & (units.wanted(chosen) | set(entry_points))
+        likely = unit in keccak or _FILE.search(unit.source.name) or asked <= set(_KNOWN)
+        if asked and likely and (stand_ins := _stand_ins(unit, asked, common)) is not None:
+            swap.displaced.append(unit)
+            swap.stand_ins |= stand_ins
+    return swap

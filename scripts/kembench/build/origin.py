@@ -1,0 +1,58 @@
+"""Which version of a user's own code was built."""
+
+import hashlib
+import os
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from kembench.build import commands
+from kembench.build.ninja import Word
+from kembench.model.run import SourceInfo
+from kembench.model.scheme import BuildSpec
+from kembench.util import paths, tools
+from kembench.util.hashing import digest
+
+
+def files(spec: BuildSpec, compiler: Sequence[Word]) -> set[Path]:
+    """Its META.yml, its sources and all that they include, less the headers that kembench gives."""
+    command = [*compiler, "-MM", "-MG", *spec.sources, "-x", "c", spec.api]
+    listing = os.fsdecode(subprocess.run(command, capture_output=True, check=False).stdout)
+    found = [*spec.sources, *map(Path, commands.parse_depfile(listing))]
+    found += commands.assembler_files(spec.sources, spec.leading_includes + spec.includes)
+    found += [spec.meta] if spec.meta else []
+    given = (paths.ROOT / "common", paths.build_dir())
+    return {
+        Path(os.path.normpath(file)) if ".." not in file.parts else file.resolve()
+        for file in found
+        if file.is_absolute() and file.is_file() and not any(map(file.is_relative_to, given))
+    }
+
+
+def _git(folder: Path, *arguments: str | Path) -> list[str]:
+    if not (git := tools.find("git")):
+        return []
+    command = [git, "--no-optional-locks", "--literal-pathspecs", "-C", folder, *arguments]
+    done = subprocess.run(command, capture_output=True, check=False)
+    return [] if done.returncode else os.fsdecode(done.stdout).splitlines()
+
+
+def _commit(folder: Path, built: set[Path]) -> tuple[str, bool]:
+    """Only these files count, so results and notes beside them do not make it modified."""
+    if len(found := _git(folder, "rev-parse", "--show-toplevel", "HEAD")) != 2:
+        return "", False
+    top, commit = Path(found[0]), found[1]
+    inside = sorted({file.resolve() for file in built if file.resolve().is_relative_to(top)})
+    if not inside or not _git(top, "ls-files", "--recurse-submodules", "--", *inside):
+        return "", False
+    changes = _git(top, "status", "--porcelain", "--ignored", "-uall", "--", *inside)
+    return commit[:12], bool(changes)
+
+
+def describe(folder: Path, spec: BuildSpec, compiler: Sequence[Word]) -> SourceInfo:
+    """Names count from `folder`, so that a copy in another place has the same hash."""
+    built = files(spec, compiler)
+    listed = {(os.path.relpath(file.resolve(), folder.resolve()), digest(file)) for file in built}
+    commit, modified = _commit(folder, built)
+    sha256 = hashlib.sha256(ascii(sorted(listed)).encode()).hexdigest()
+    return SourceInfo(sha256=sha256, commit=commit, modified=modified)

@@ -1,0 +1,1 @@
+"""Find the implementations in a user's own folder (--add), which is only ever read."""

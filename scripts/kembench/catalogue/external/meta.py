@@ -1,0 +1,184 @@
+"""The optional META.yml of an added scheme, ours or PQClean's. docs/adding.md explains the keys."""
+
+import difflib
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
+
+from kembench.util.errors import UsageError
+
+MOST_BYTES = 100_000
+
+_SYNONYMS = {
+    "claimed_nist_level": "category",
+    "level": "category",
+    "claimed_security": "security",
+    "cflags": "flags",
+}
+
+
+def _words(value: object) -> object:
+    """A list, or one line as a shell would split it."""
+    items = [value] if isinstance(value, str) else value
+    if isinstance(items, list) and all(isinstance(item, str) for item in items):
+        return [word.removesuffix(",") for item in items for word in shlex.split(item)]
+    return value
+
+
+def _defines(value: object) -> object:
+    if isinstance(value, dict) and all(isinstance(each, str) for each in value.values()):
+        return [f"{name}={each}" if each else name for name, each in value.items()]
+    items = _words(value) if isinstance(value, str) else value
+    if isinstance(items, list) and all(isinstance(item, str) for item in items):
+        cleaned = (item.removeprefix("-D") for item in items)
+        return [re.sub(r"\s*=\s*", "=", item, count=1) for item in cleaned]
+    return value
+
+
+def _notion(value: object) -> object:
+    found = re.fullmatch(r"(?:IND|OW)?-?(CPA|CCA)2?", str(value)[:20].strip().upper())
+    return found[1] if found else value
+
+
+def _kind(value: object) -> object:
+    return value.lower().replace("vectorized", "vectorised") if isinstance(value, str) else value
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Line = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]*$", max_length=1000)]
+Words = Annotated[list[Line], BeforeValidator(_words)]
+Paths = Annotated[list[Line], BeforeValidator(_listed)]
+Prefix = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Define = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_]\w*(\([\w, ]*\))?(=[^\x00-\x1f]*)?$")]
+Feature = Annotated[str, StringConstraints(pattern=r"^[a-z]\w*$")]
+
+
+class Platform(BaseModel):
+    architecture: str = ""
+    required_flags: list[Feature] = []
+
+
+class Listed(BaseModel):
+    """An implementation, as PQClean lists it."""
+
+    name: str
+    supported_platforms: list[Platform] = []
+
+
+class Meta(BaseModel):
+    """The description of a key is the cure when its value is wrong."""
+
+    name: Line = Field("", description="a name such as mykem-768")
+    family: Line = Field("", description="a name such as MyKEM")
+    version: Line = Field("", description="one line of text")
+    category: int | None = Field(None, ge=1, le=5, description="a whole number from 1 to 5")
+    category_note: Line = Field("", description="one line of text")
+    security: Annotated[Literal["CPA", "CCA", ""], BeforeValidator(_notion)] = Field(
+        "", description="CPA or CCA"
+    )
+    kind: Annotated[Literal["portable", "vectorised"] | None, BeforeValidator(_kind)] = Field(
+        None, description="portable or vectorised"
+    )
+    audit_everything: bool = Field(False, description="true or false")
+    defines: Annotated[list[Define], BeforeValidator(_defines)] = Field(
+        [], description="a list such as [K=3, FAST]"
+    )
+    flags: Words = Field([], description="a list such as [-mavx2, -fwrapv], with quotes balanced")
+    features: Annotated[list[Feature], BeforeValidator(_words)] = Field(
+        [], description="a list such as [avx2, bmi2]"
+    )
+    libraries: Words = Field([], description="a list of pkg-config names, such as [gmp]")
+    sources: Paths = Field([], description="a list of globs, such as [../common/*.c]")
+    exclude: Paths = Field([], description="a list of globs, such as [old/*]")
+    includes: Paths = Field([], description="a list of folders, such as [../common]")
+    api: Line = Field("api.h", description="the name of a header, such as kem.h")
+    function_prefix: Prefix = Field("", description="the start of a C name, such as mykem_")
+    macro_prefix: Prefix = Field("", description="the start of a C name, such as MYKEM_")
+    kat: Line = Field("", description="the path of a .rsp file, or none")
+
+    type: Literal["kem"] = Field("kem", description="kem, since only KEMs can be added")
+    nistkat_sha256: str = Field("", pattern="^[0-9a-fA-F]{64}$", description="64 hex digits")
+    nistkat_rng: Literal["nist", "hqc"] = Field("nist", description="nist or hqc")
+    length_public_key: int | None = Field(None, description="a number of bytes")
+    length_secret_key: int | None = Field(None, description="a number of bytes")
+    length_ciphertext: int | None = Field(None, description="a number of bytes")
+    length_shared_secret: int | None = Field(None, description="a number of bytes")
+    implementations: list[Listed] = Field([], description="a list such as [{name: clean}]")
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        sizes = {
+            "pk": self.length_public_key,
+            "sk": self.length_secret_key,
+            "ct": self.length_ciphertext,
+            "ss": self.length_shared_secret,
+        }
+        return {name: size for name, size in sizes.items() if size is not None}
+
+
+class _Loader(yaml.BaseLoader):
+    """Every value stays text, so 1.10 and 010 are what was typed. Keys do not repeat."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if (text := self.construct_scalar(key)) in seen:
+                problem = f"key '{text}' is given twice: keep one"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(text)
+        return super().construct_mapping(node, deep)
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event = self.peek_event()  # type: ignore[no-untyped-call]
+        if isinstance(event, yaml.AliasEvent):
+            raise yaml.YAMLError(f"a value that starts with * needs quotes\n{event.start_mark}")
+        return super().compose_node(parent, index)
+
+
+def _load(path: Path) -> dict[str, object]:
+    if path.stat().st_size > MOST_BYTES:
+        raise UsageError(f"{path} is over {MOST_BYTES:,} bytes. It needs only a few lines.")
+    try:
+        with path.open("rb") as stream:
+            keys = yaml.load(stream, _Loader) or {}
+    except (yaml.YAMLError, RecursionError) as error:
+        raise UsageError(
+            f"{path} is not valid YAML in UTF-8, indented with spaces. Mend this:\n{error}"
+        ) from None
+    if not isinstance(keys, dict):
+        raise UsageError(f"{path} must hold lines of 'key: value', such as 'category: 3'.")
+    return keys
+
+
+def read(path: Path) -> Meta:
+    given = _load(path)
+    values: dict[str, object] = {}
+    typed: dict[str, str] = {}
+    for key, value in given.items():
+        name = re.sub(r"[-\s]+", "_", key.strip().lower())
+        name = _SYNONYMS.get(name, name)
+        if name not in Meta.model_fields:
+            near = difflib.get_close_matches(name, [*Meta.model_fields, *_SYNONYMS], 1, 0.75)
+            if near or not ("implementations" in given or name.endswith("submitters")):
+                cure = f"Did you mean '{near[0]}'?" if near else "docs/adding.md lists the keys."
+                raise UsageError(f"{path}: key '{key}' is unknown. {cure}")
+        elif typed.setdefault(name, key) != key:
+            raise UsageError(f"{path}: keys '{typed[name]}' and '{key}' mean the same. Keep one.")
+        elif value not in ("", "~", "null"):
+            values[name] = value.strip() if isinstance(value, str) else value
+    try:
+        return Meta.model_validate(values)
+    except ValidationError as error:
+        faults = [
+            f"{path}: key '{typed[name]}' cannot be {str(values[name])[:60]!r}. "
+            f"Give {Meta.model_fields[name].description}."
+            for name in dict.fromkeys(str(fault["loc"][0]) for fault in error.errors())
+        ]
+        raise UsageError("\n".join(faults)) from None

@@ -1,0 +1,63 @@
+"""Which CPU an added implementation needs, and whether it uses vector instructions."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from kembench.catalogue.external.meta import Meta
+
+_ARCHITECTURES = {"amd64": "x86_64", "arm_8": "aarch64", "armv8": "aarch64", "arm64": "aarch64"}
+_FEATURES = {"bmi": "bmi1", "pclmul": "pclmulqdq", "neon": "asimd"}
+_BY_NAME = [
+    (r"avx-?512", "x86_64", "avx512f"),
+    (r"avx", "x86_64", "avx2"),
+    (r"neon|aarch64", "aarch64", "asimd"),
+]
+# What x86 intrinsics need of the compiler.
+_BY_TEXT = {
+    r"_mm_(?!malloc|free)": ["sse4_2"],
+    r"_mm256_": ["avx2", "fma"],
+    r"_mm512_": ["avx512f", "avx512bw", "avx512dq", "avx512vl"],
+    r"_mm_aes": ["aes"],
+    r"_mm_clmul": ["pclmulqdq"],
+    r"_(pext|pdep|bzhi|mulx)_u": ["bmi2"],
+    r"_(tzcnt|blsr|bextr)_u": ["bmi1"],
+    r"_popcnt": ["popcnt"],
+}
+INTRINSICS = re.compile(r"\b_mm\d*_(?!malloc|free|.fence)\w+\s*\(|\bvld\dq?_")
+INTRINSICS_HEADER = re.compile(r"mmintrin\.h|arm_neon\.h")
+# In the strings of inline assembly, where a comment would not count.
+INLINE_ASSEMBLY = re.compile(r'"[^"\n]*(%[xyz]mm\d|\bv\d+\.\d+[bhsd]\b)')
+REGISTERS = re.compile(r"%[xyz]mm\d|\b[yz]mm\d|\bv\d+\.\d+[bhsd]\b")
+
+
+def text_of(files: Iterable[Path]) -> str:
+    return "\n".join(file.read_text(errors="replace") for file in files)
+
+
+def declared(folder: Path, name: str, meta: Meta) -> tuple[str | None, list[str]]:
+    """By PQClean's META.yml, SUPERCOP's file `architectures`, or the implementation's name."""
+    features, architectures = list(meta.features), []
+    for listed in meta.implementations:
+        for platform in listed.supported_platforms if listed.name == name else []:
+            features += platform.required_flags
+            architectures += platform.architecture.split()
+    if (folder / "architectures").is_file():
+        architectures += text_of([folder / "architectures"]).split()
+    for pattern, architecture, feature in _BY_NAME:
+        if re.search(pattern, name.lower()):
+            architectures.append(architecture)
+            features.append(feature)
+            break
+    named = {_ARCHITECTURES.get(each, each) for each in architectures}
+    possible = named & {"x86_64", "aarch64"} or set(sorted(named)[:1])
+    only = possible.pop() if len(possible) == 1 else None
+    return only, sorted({_FEATURES.get(feature, feature) for feature in features})
+
+
+def needs_vectors(features: list[str]) -> bool:
+    return any(feature.startswith(("avx", "ss", "asimd", "sve")) for feature in features)
+
+
+def used_features(text: str) -> set[str]:
+    return {each for pattern, some in _BY_TEXT.items() if re.search(pattern, text) for each in some}

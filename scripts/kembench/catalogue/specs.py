@@ -1,0 +1,96 @@
+"""Turning the layers of a META.yml into a spec with real paths."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from kembench.catalogue import packages
+from kembench.catalogue.schema import Layer
+from kembench.model.scheme import BuildSpec
+from kembench.util.errors import UsageError
+
+_DEFAULT_SOURCES = ["*.c", "*.s", "*.S"]
+_UPSTREAM_SIZES = {
+    "pk": "public-key",
+    "sk": "secret-key",
+    "ct": "ciphertext",
+    "ss": "shared-secret",
+}
+
+
+def merge(*layers: Layer) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        for key in layer.model_fields_set:
+            value = getattr(layer, key)
+            if isinstance(value, list):
+                value = merged.get(key, []) + value
+            elif isinstance(value, dict):
+                value = merged.get(key, {}) | value
+            merged[key] = value
+    return merged
+
+
+def _upstream_features(upstream: dict[str, Any], implementation: str) -> list[str]:
+    return [
+        flag
+        for each in upstream.get("implementations", [])
+        if each["name"] == implementation
+        for platform in each.get("supported_platforms", [])
+        for flag in platform.get("required_flags", [])
+    ]
+
+
+def resolve(meta: Path, scheme: str, name: str, layer: Layer, features: list[str]) -> BuildSpec:
+    namespace = re.sub(r"[^A-Z0-9_]", "", f"PQCLEAN_{scheme}_{name}_".upper())
+    variables = {"set": scheme, "impl": name, "family": str(meta.parent), "namespace": namespace}
+    variables["common"] = str(packages.locate(packages.COMMON))
+    if layer.package:
+        variables["package"] = str(packages.locate(layer.package))
+    variables |= layer.variables
+
+    def fill(text: str) -> str:
+        if unknown := set(re.findall(r"\{(\w+)\}", text)) - set(variables):
+            raise UsageError(
+                f"{meta}: '{text}' uses {{{min(unknown)}}}. Define it under 'variables', or use "
+                f"one of: {', '.join(variables)}."
+            )
+        return re.sub(r"\{(\w+)\}", lambda match: variables[match[1]], text)
+
+    folder = meta.parent / fill(layer.path)
+
+    def find(patterns: list[str]) -> set[Path]:
+        files = [folder / fill(pattern) for pattern in patterns]
+        return {match for file in files for match in file.parent.glob(file.name)}
+
+    def existing(key: str, pattern: str) -> Path:
+        if not (file := folder / fill(pattern)).is_file():
+            raise UsageError(f"{meta}: {file} does not exist. Correct the set or '{key}'.")
+        return file
+
+    upstream: dict[str, Any] = {}
+    if layer.upstream:
+        upstream = yaml.safe_load(existing("upstream", layer.upstream).read_bytes())
+
+    return BuildSpec(
+        sources=sorted(find(layer.sources or _DEFAULT_SOURCES) - find(layer.exclude)),
+        includes=[folder, *(folder / fill(include) for include in layer.includes)],
+        api=folder / fill(layer.api),
+        function_prefix=fill(layer.function_prefix),
+        macro_prefix=fill(layer.macro_prefix),
+        flags=[fill(flag) for flag in [*(f"-D{define}" for define in layer.defines), *layer.flags]],
+        libraries=layer.libraries,
+        features=sorted({*features, *_upstream_features(upstream, name)}),
+        audit_everything=layer.audit_everything,
+        generator=layer.generator,
+        kats=({1: upstream["nistkat-sha256"]} if upstream else {}) | layer.kats,
+        sizes={
+            size: upstream[f"length-{key}"] for size, key in _UPSTREAM_SIZES.items() if upstream
+        },
+        vectors=[existing("vectors", layer.vectors)] if layer.vectors else [],
+        outside_common_code=layer.outside_common_code,
+        notes=layer.notes,
+        meta=meta,
+    )

@@ -1,0 +1,104 @@
+"""The kembench command."""
+
+import importlib
+import io
+import math
+import os
+import signal
+import sys
+import time
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kembench.util.console import PLAIN_SIGNS, say
+from kembench.util.errors import KembenchError, explain
+
+_SECONDS_TO_SAVE = 5
+
+# From each subcommand to its module in kembench.cli.
+COMMANDS = {
+    "run": "run",
+    "report": "report",
+    "compare": "compare",
+    "list": "listing",
+    "doctor": "doctor",
+    "kat": "kat",
+    "verify": "verify",
+    "audit": "audit",
+    "gbench": "gbench",
+    "lib": "lib",
+    "failure-rate": "failure_rate",
+}
+
+app = typer.Typer(
+    help="Verified, repeatable benchmarks of KINDI, ML-KEM and other post-quantum KEMs.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _name, _module in COMMANDS.items():
+    app.command(_name)(importlib.import_module(f"kembench.cli.{_module}").command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"kembench {version('kembench')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _discard(descriptor: int) -> None:
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), descriptor)
+
+
+def _interrupt_on_signals() -> None:
+    """A hangup and SIGTERM end a run as Ctrl-C does. They often come in twos, from the terminal and
+    from the shell, so those that follow at once are ignored while the results are saved."""
+    terminals = list(filter(os.isatty, (1, 2)))
+    last = -math.inf
+
+    def interrupt(number: int, _: object) -> None:
+        nonlocal last
+        if number == signal.SIGHUP:
+            for descriptor in terminals:
+                _discard(descriptor)
+        if time.monotonic() - last > _SECONDS_TO_SAVE:
+            last = time.monotonic()
+            raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # As nohup leaves it.
+            signal.signal(number, interrupt)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=PLAIN_SIGNS)
+    _interrupt_on_signals()
+    try:
+        app()
+    except KembenchError as error:
+        say(f"kembench: {error}", "red")
+        sys.exit(error.exit_status)
+    except (OSError, MemoryError) as error:
+        say(f"kembench: {explain(error)}", "red")
+        sys.exit(1)
+    finally:
+        try:
+            sys.stderr.flush()
+        except OSError:  # Python would try again, and replace the exit status with its own.
+            _discard(2)

@@ -1,0 +1,39 @@
+"""kembench audit."""
+
+import typer
+
+from kembench.cli import options
+
+
+def command(
+    kem: options.Kem = None,
+    impl: options.Impl = None,
+    suite: options.Suite = None,
+    category: options.Category = None,
+    add: options.Add = None,
+    out: options.Out = None,
+    cc: options.Cc = None,
+    cflags: options.Cflags = None,
+    timeout: options.Timeout = 60,
+) -> None:
+    """List secret-dependent branches and addresses, and divisions. Exits with 1 if there are any,
+    or if a scheme could not be audited in full."""
+    from kembench import api, pipeline
+    from kembench.cli import audit_output
+    from kembench.report import publish
+
+    request = api.request(
+        kem=kem,
+        impl=impl,
+        suite=suite,
+        category=category,
+        add=add,
+        measure="audit",
+        cc=cc,
+        cflags=cflags,
+        timeout=timeout,
+    )
+    finished = pipeline.run(request, out, options.command_line())
+    publish(finished.folder)
+    all_clean = audit_output.show(finished.benchmarks)
+    raise typer.Exit(finished.exit_status or int(not all_clean))

@@ -1,0 +1,49 @@
+"""kembench kat."""
+
+import re
+import sys
+from typing import Annotated
+
+import typer
+
+from kembench.cli import options
+from kembench.util.errors import UsageError
+
+
+def command(
+    scheme: Annotated[str, typer.Argument(metavar="SCHEME", help="Such as kindi-256-3-4-2.")],
+    impl: Annotated[
+        str | None, typer.Option(metavar="NAME", help="By default its first, the portable one.")
+    ] = None,
+    count: Annotated[int, typer.Option(min=1, max=10_000, metavar="N", help="Records.")] = 1,
+    seed: Annotated[
+        str | None, typer.Option(metavar="HEX", help="48 bytes, in place of the bytes 0..47.")
+    ] = None,
+    add: options.Add = None,
+    cc: options.Cc = None,
+    cflags: options.Cflags = None,
+    target: options.TargetName = "local",
+    timeout: options.Timeout = 60,
+) -> None:
+    """Print NIST known-answer records of one scheme."""
+    from kembench.catalogue.selection import Selection
+    from kembench.runner.matrix import BuildOptions, open_matrix
+
+    if seed is not None and not re.fullmatch(r"[0-9A-Fa-f]{96}", seed):
+        raise UsageError("--seed must be 48 bytes: give exactly 96 hexadecimal digits.")
+    chosen = Selection([scheme], [impl] if impl else [], added=add or []).resolve()
+    if len(names := {each.scheme for each in chosen}) > 1:
+        raise UsageError(f"This selects {', '.join(sorted(names))}. Name just one of them.")
+    selection = Selection([chosen[0].scheme], [chosen[0].name], added=add or [])
+    with open_matrix(
+        BuildOptions(selection, (cc or [])[:1], (cflags or [])[:1], target, timeout)
+    ) as matrix:
+        matrix.build()
+        benchmark = matrix.benchmarks[0]
+        if benchmark.ok:
+            with benchmark.attempt():
+                entropy = {"entropy": seed} if seed else {}
+                records = benchmark.runner.kat(count, expected=count, **entropy)
+                sys.stdout.write(records)
+        matrix.show_logs()
+        raise typer.Exit(0 if benchmark.ok else 1)

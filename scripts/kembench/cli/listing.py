@@ -1,0 +1,35 @@
+"""kembench list."""
+
+from kembench.cli import options
+
+
+def command(
+    kem: options.Kem = None,
+    impl: options.Impl = None,
+    suite: options.Suite = None,
+    category: options.Category = None,
+    add: options.Add = None,
+) -> None:
+    """Show the schemes, their claims and their implementations."""
+    from itertools import groupby
+
+    from rich import box
+    from rich.table import Table
+
+    from kembench.catalogue.selection import Selection
+    from kembench.catalogue.suites import suites
+    from kembench.util.console import out
+
+    everything = [] if kem or suite else ["all"]
+    selection = Selection(kem or [], impl or [], suite or everything, category or [], add or [])
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("scheme", no_wrap=True)
+    for heading in ("family", "cat.", "notion", "standing", "version", "implementations"):
+        table.add_column(heading, overflow="fold")
+    for scheme, group in groupby(selection.resolve(), lambda each: each.scheme):
+        built = list(group)
+        info = built[0].info
+        claims = [info.family, str(info.category or ""), info.security, info.standing, info.version]
+        table.add_row(scheme, *claims, " ".join(each.name for each in built))
+    out.print(table)
+    out.print(f"Suites: {', '.join(suites())}. `kembench doctor` says what this machine can run.")

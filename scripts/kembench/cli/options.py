@@ -1,0 +1,87 @@
+"""Options that several commands take."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+_SELECTION = "Selection"
+_BUILD = "Build"
+
+Kem = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--kem", metavar="GLOB", help="Schemes, such as 'kindi-*'.", rich_help_panel=_SELECTION
+    ),
+]
+Impl = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--impl", metavar="NAME", help="Only these implementations.", rich_help_panel=_SELECTION
+    ),
+]
+Suite = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--suite",
+        metavar="NAME",
+        help="A named selection; `kembench list` names them.",
+        rich_help_panel=_SELECTION,
+    ),
+]
+Category = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--category", metavar="N", help="Only these claimed categories.", rich_help_panel=_SELECTION
+    ),
+]
+Add = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--add",
+        metavar="DIR",
+        help="A KEM's own folder: PQClean's, NIST's or SUPERCOP's layout.",
+        rich_help_panel=_SELECTION,
+    ),
+]
+Cc = Annotated[
+    list[str] | None,
+    typer.Option("--cc", metavar="CC", help="Compiler. Repeat to compare.", rich_help_panel=_BUILD),
+]
+Cflags = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--cflags",
+        metavar="FLAGS",
+        help="Compiler flags, in place of -O3. Repeat to compare.",
+        rich_help_panel=_BUILD,
+    ),
+]
+TargetName = Annotated[
+    str,
+    typer.Option(
+        "--target",
+        metavar="T",
+        help="local, ssh://user@host, adb://SERIAL, or aarch64-linux or arm-linux under qemu.",
+        rich_help_panel=_BUILD,
+    ),
+]
+Timeout = Annotated[
+    int,
+    typer.Option(
+        "--timeout",
+        min=1,
+        max=86_400,
+        metavar="SECONDS",
+        help="When one step of one scheme counts as hung.",
+        rich_help_panel=_BUILD,
+    ),
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A new folder, in place of results/<date>.")
+]
+
+
+def command_line() -> list[str]:
+    return ["kembench", *sys.argv[1:]]

@@ -1,0 +1,91 @@
+"""kembench run."""
+
+from typing import Annotated, Any
+
+import typer
+
+from kembench.cli import options
+
+
+def _timing(metavar: str | None, text: str, *names: str, **limits: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel="Timing", **limits)
+
+
+def _report(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel="Report")
+
+
+def command(
+    kem: options.Kem = None,
+    impl: options.Impl = None,
+    suite: options.Suite = None,
+    category: options.Category = None,
+    add: options.Add = None,
+    measure: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="LIST", help="Of time, size, memory, profile (the default), audit, energy."
+        ),
+    ] = None,
+    out: options.Out = None,
+    cc: options.Cc = None,
+    cflags: options.Cflags = None,
+    target: options.TargetName = "local",
+    timeout: options.Timeout = 60,
+    counter: Annotated[str | None, _timing("NAME", "Force a counter; `doctor` lists them.")] = None,
+    quick: Annotated[bool, _timing(None, "Aim at ±2%, on a short budget.", "--quick")] = False,
+    precision: Annotated[
+        str | None,
+        _timing(
+            "PERCENT", "The interval to reach: ±0.5%, or ±3% where the cost depends on the input."
+        ),
+    ] = None,
+    budget: Annotated[
+        float | None, _timing("SECONDS", "The most time to spend timing.", min=0.1, max=604_800)
+    ] = None,
+    iterations: Annotated[
+        int | None, _timing("N", "Take N raw samples, and keep them all.", min=1, max=1_000_000)
+    ] = None,
+    statistic: Annotated[str, _timing("NAME", "iqm (interquartile mean), median or mean.")] = "iqm",
+    recalibrate: Annotated[
+        bool, _timing(None, "Forget how this core behaves when quiet.", "--recalibrate")
+    ] = False,
+    baseline: Annotated[
+        str | None, _report("SCHEME[/IMPL]", "Give ratios to this scheme or implementation.")
+    ] = None,
+    max_stack: Annotated[str | None, _report("SIZE", "Show what fits, such as 16KiB.")] = None,
+    max_ram: Annotated[str | None, _report("SIZE", "The same for RAM and buffers.")] = None,
+    max_rom: Annotated[str | None, _report("SIZE", "The same for code and data.")] = None,
+) -> None:
+    """Build, verify and measure the selected schemes, then rank them."""
+    from kembench import api, pipeline
+    from kembench.analysis.filters import check_baseline
+    from kembench.report import publish
+    from kembench.report.limits import Limits
+
+    limits = Limits.parse(max_stack, max_ram, max_rom)
+    request = api.request(
+        kem=kem,
+        impl=impl,
+        suite=suite,
+        category=category,
+        add=add,
+        measure=measure,
+        cc=cc,
+        cflags=cflags,
+        target=target,
+        timeout=timeout,
+        counter=counter,
+        quick=quick,
+        precision=precision,
+        budget=budget,
+        iterations=iterations,
+        statistic=statistic,
+        recalibrate=recalibrate,
+    )
+    if baseline:
+        chosen = request.build.selection.resolve()
+        check_baseline(baseline, [(each.scheme, each.name) for each in chosen])
+    finished = pipeline.run(request, out, options.command_line())
+    publish(finished.folder, limits=limits, baseline=baseline)
+    raise typer.Exit(finished.exit_status)

@@ -1,0 +1,55 @@
+"""kembench verify."""
+
+from typing import Annotated
+
+import typer
+
+from kembench.cli import options
+
+
+def command(
+    kem: options.Kem = None,
+    impl: options.Impl = None,
+    suite: options.Suite = None,
+    category: options.Category = None,
+    add: options.Add = None,
+    cc: options.Cc = None,
+    cflags: options.Cflags = None,
+    target: options.TargetName = "local",
+    timeout: options.Timeout = 60,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Allow 0.2 s for each one's round trips, not 2 s.")
+    ] = False,
+) -> None:
+    """Build the selected schemes and check their KATs and round trips, measuring nothing."""
+    from rich import box
+    from rich.table import Column, Table
+
+    from kembench.catalogue.selection import Selection
+    from kembench.runner.matrix import BuildOptions, open_matrix
+    from kembench.util.console import out
+
+    selection = Selection(kem or [], impl or [], suite or [], category or [], add or [])
+    request = BuildOptions(selection, cc or [], cflags or [], target, timeout, quick)
+    with open_matrix(request) as matrix:
+        matrix.build()
+        matrix.verify()
+        for benchmark in matrix.benchmarks:
+            entry = benchmark.entry
+            proof = f"{entry.kat_records} KAT record(s)" if entry.kat_records else "no KAT"
+            code = f"{entry.keccak} Keccak".replace("outside Keccak", "outside the common code")
+            detail = f"{proof}, {code}" if benchmark.ok else entry.detail
+            out.print(f"{benchmark} ({entry.build}): {entry.status}: {detail}", soft_wrap=True)
+            for note in entry.notes:
+                out.print(f"  {note}", style="dim", soft_wrap=True)
+        names = (Column(name, overflow="fold") for name in ("implementation", "build"))
+        counts = (Column(name, justify="right") for name in ("round trips", "key pairs"))
+        table = Table(*names, *counts, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+        for each in matrix.running:
+            trips, keys = each.entry.round_trips, each.entry.key_pairs
+            table.add_row(str(each), each.entry.build, f"{trips:,}", f"{keys:,}")
+        if table.rows:
+            out.print()
+            out.print(table)
+        matrix.show_logs()
+        raise typer.Exit(1 if matrix.failed else 0)

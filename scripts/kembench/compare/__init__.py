@@ -1,1 +1,0 @@
-"""Runs and published figures, side by side."""

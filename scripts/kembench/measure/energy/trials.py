@@ -1,0 +1,82 @@
+"""Pairs of windows, one busy and one idle, and the quantity that they give."""
+
+import math
+import statistics
+from dataclasses import dataclass
+
+from scipy.special import stdtrit
+
+from kembench.measure.energy.meters import Meter, NoMeter, Used
+from kembench.model.run import Quantity
+from kembench.model.status import Status
+from kembench.runner.benchmark import Benchmark
+
+PRECISION = 5  # A quantity whose interval is wider, in percent each way, is noisy.
+LEAST_TRIALS = 3
+
+
+@dataclass(frozen=True)
+class Window:
+    used: Used
+    nanoseconds: int
+    calls: int
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The idle window is the same process, asleep, so its start and end cancel out too."""
+
+    busy: Window
+    idle: Window
+
+    @property
+    def microjoules(self) -> float:
+        idle = self.idle.used.microjoules * self.busy.nanoseconds / self.idle.nanoseconds
+        return (self.busy.used.microjoules - idle) / self.busy.calls
+
+
+def loop(benchmark: Benchmark, operation: str, milliseconds: int, *, idle: bool) -> dict[str, int]:
+    return benchmark.runner.ask(
+        "loop",
+        expected=milliseconds / 1000,
+        operation=operation,
+        ms=milliseconds,
+        idle=int(idle),
+        core=benchmark.runner.target.machine.core or 0,
+        store=f"{benchmark.runner.path}.loop",
+    )[0]
+
+
+def take(meter: Meter, benchmark: Benchmark, operation: str, seconds: float) -> Trial:
+    def watch(milliseconds: int, *, idle: bool) -> Window:
+        before = meter.read()
+        answer = loop(benchmark, operation, milliseconds, idle=idle)
+        return Window(meter.used(before, meter.read()), answer["ns"], answer["calls"])
+
+    busy = watch(math.ceil(seconds * 1000), idle=False)
+    return Trial(busy, watch(round(busy.nanoseconds / 1e6), idle=True))
+
+
+def check_credible(meter: Meter, trials: list[Trial]) -> None:
+    microjoules = sum(trial.busy.used.microjoules for trial in trials)
+    watts = 1000 * microjoules / sum(trial.busy.nanoseconds for trial in trials)
+    if not meter.watts[0] <= watts <= meter.watts[1]:
+        raise NoMeter(
+            f"the meter shows {watts:.3g} W under load, so it stands still or counts in some other "
+            "unit. Use another machine."
+        )
+
+
+def quantity(operation: str, trials: list[Trial]) -> Quantity | None:
+    """The mean with its 95% interval, or None if the operation does not stand out from idling."""
+    values = [trial.microjoules for trial in trials]
+    mean = statistics.fmean(values)
+    spread = stdtrit(len(values) - 1, 0.975) * statistics.stdev(values) / math.sqrt(len(values))
+    # A coarse counter can give the same answer every time. It is still no finer than its step.
+    step = math.gcd(*(window.used.counts for each in trials for window in (each.busy, each.idle)))
+    grain = statistics.fmean(step * t.busy.used.microjoules_a_count / t.busy.calls for t in trials)
+    half = float(max(spread, grain))
+    if mean <= half:
+        return None
+    status = Status.OK if half <= mean * PRECISION / 100 else Status.NOISY
+    return Quantity(operation, "energy", mean, "uJ", status, mean - half, mean + half)

@@ -1,0 +1,98 @@
+"""From addresses in the runner to functions and source lines, through inlining."""
+
+import bisect
+import re
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import NamedTuple
+
+from kembench.build import binutils
+from kembench.build.plan import Program
+from kembench.util import tools
+
+ROOT = "kembench_profiled"
+OUTSIDE = "(shared libraries)"
+
+# The compiler's intrinsics and the C library's inline wrappers belong to whoever uses them.
+SYSTEM_HEADER = re.compile(r"(intrin\w*|arm_neon|_fortified|byteswap)\.h$")
+
+
+class Frame(NamedTuple):
+    function: str
+    file: str = ""
+    line: int = 0
+
+    @property
+    def place(self) -> str:
+        return f"{PurePath(self.file).name}:{self.line}" if self.file else ""
+
+
+Stack = tuple[Frame, ...]  # Innermost first.
+
+
+def short_name(name: str, program: Program) -> str:
+    """Without the namespace, and without the suffix of a compiler's specialised copy."""
+    name = re.sub(r"(?<=\w)\.(constprop|isra|part|cold|lto_priv|llvm)\b.*", "", name)
+    prefix = program.spec.function_prefix
+    return re.sub(f"^_?{re.escape(prefix)}", "", name) if prefix else name
+
+
+def parse_addr2line(listing: str) -> list[Stack]:
+    """Each address, then a function and a place for each level of inlining."""
+    stacks = []
+    for block in re.split(r"^0x[0-9a-f]+\n", listing, flags=re.MULTILINE)[1:]:
+        lines, frames = block.splitlines(), []
+        for function, place in zip(lines[::2], lines[1::2], strict=False):
+            found = re.match(r"(?!\?\?)(.*):(\d+)", place)
+            frames.append(Frame(function, found[1], int(found[2])) if found else Frame(function))
+        stacks.append(tuple(frames))
+    return stacks
+
+
+def parse_atos(listing: str) -> list[Stack]:
+    """A line for each level of inlining, and an empty one after each address."""
+
+    def frame(line: str) -> Frame:
+        found = re.match(r"(\S+) \(in .*?\)(?: \((.*):(\d+)\))?", line)
+        return Frame(found[1], found[2] or "", int(found[3] or 0)) if found else Frame("??")
+
+    return [tuple(map(frame, block.splitlines())) for block in listing.strip().split("\n\n")]
+
+
+class Symboliser:
+    def __init__(self, program: Program) -> None:
+        self._program, self._toolchain = program, program.toolchain
+        self._binary = program.executable
+        listed = binutils.symbols(self._toolchain, self._binary)
+        self._symbols = [symbol for symbol in listed if symbol.kind == "text"]
+        self._starts = [symbol.address for symbol in self._symbols]
+
+    def address_of(self, name: str) -> int:
+        return next(symbol.address for symbol in self._symbols if symbol.name == name)
+
+    def symbol_at(self, address: int) -> str | None:
+        symbol = self._symbols[bisect.bisect_right(self._starts, address) - 1]
+        return symbol.name if 0 <= address - symbol.address < symbol.size else None
+
+    def _look_up(self, addresses: list[int]) -> list[Stack]:
+        text = "".join(f"{address:#x}\n" for address in addresses)
+        if self._toolchain.is_apple and (atos := tools.find("atos")):
+            return parse_atos(binutils.output([atos, "-i", "-o", self._binary], text))
+        tool = self._toolchain.tool("addr2line")
+        return parse_addr2line(binutils.output([tool, "-a", "-f", "-i", "-e", self._binary], text))
+
+    def stacks(self, addresses: Iterable[int]) -> dict[int, Stack]:
+        """The function at each address, after those that were inlined into it."""
+        symbols = {address: self.symbol_at(address) for address in set(addresses)}
+        found: dict[int, Stack] = {address: (Frame(OUTSIDE),) for address in symbols}
+        inside = sorted(address for address, symbol in symbols.items() if symbol)
+        for address, stack in zip(inside, self._look_up(inside) if inside else [], strict=True):
+            *inlined, outer = stack
+            # Debug information may have no name for assembly; the symbol table always has.
+            frames = [frame for frame in inlined if not SYSTEM_HEADER.search(frame.file)]
+            frames.append(outer._replace(function=symbols[address] or ""))
+            found[address] = tuple(
+                frame._replace(function=short_name(frame.function, self._program))
+                for frame in frames
+            )
+        return found

@@ -1,0 +1,107 @@
+"""Memory from outside malloc and the stack: mappings, the program break, threads and processes."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from kembench.build import libraries, lto, origin, symbols
+from kembench.runner.benchmark import Benchmark
+
+_PAGE = 4096
+_CALL = re.compile(r"SYSCALL\[[\d,]+\]\(\s*\d+\) sys_(\w+) \( (.*?) \)(?:(?!SYSCALL).)*?--> (.*)")
+_SUCCESS = re.compile(r"(?:\[pre-success\] )?Success\((0x[0-9a-f]+)\)")
+_STARTS = re.compile(r"sys_(clone3?|v?fork) ")
+
+_MAPPING = re.compile(r"mmap(64)?|mremap|s?brk|shmat|(mach_)?vm_(allocate|map)")
+_THREADS = re.compile(
+    r"(pthread|thrd)_create|clone|v?fork|posix_spawnp?|system|popen|(GOMP|__kmpc|dispatch)_\w+"
+)
+# They allocate inside the C library, where profiling/heap.c does not see it.
+_ALLOCATING = re.compile(
+    r"_*(strn?dup|memalign|p?valloc|reallocarray|reallocf|v?asprintf(_chk)?|getline|getdelim"
+    r"|open_memstream|qsort(_r)?)"
+)
+_MALLOC = re.compile(r"(m|c|re|aligned_)alloc|posix_memalign")
+_CONSTRUCTORS = re.compile(rb"\.init_array|\.ctors|__mod_init_func|__init_offsets")
+# The instruction, in an assembly file or in a string of inline assembly.
+_SYSTEM_CALL = re.compile(rb'(^|[";:]|\\[nt])[ \t]*(syscall|svc)\b(?! *\()', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Traced:
+    """What the system calls of one operation show."""
+
+    peak: int = 0  # Bytes mapped at once.
+    starts_threads: bool = False
+    unsized: bool = False  # It took memory whose size no call states.
+
+
+def _without(regions: list[range], start: int, size: int) -> list[range]:
+    parts = [
+        (range(each.start, min(each.stop, start)), range(max(each.start, start + size), each.stop))
+        for each in regions
+    ]
+    return [part for pair in parts for part in pair if part]
+
+
+def _pages(size: str) -> int:
+    return -(-int(size, 0) // _PAGE) * _PAGE
+
+
+def parse_trace(log: str, parent_log: str = "") -> Traced:
+    """From Valgrind's --trace-syscalls. The parent's log tells where the break stood at first."""
+    breaks = re.findall(r"sys_brk .*?Success\((0x[0-9a-f]+)\)", parent_log)
+    first_break = int(breaks[-1], 0) if breaks else None
+    regions: list[range] = []
+    peak = grown = 0
+    for name, listed, outcome in _CALL.findall(log):
+        if not (success := _SUCCESS.match(outcome)):
+            continue
+        result, arguments = int(success[1], 0), listed.split(", ")
+        if name in ("munmap", "mremap"):
+            regions = _without(regions, int(arguments[0], 0), _pages(arguments[1]))
+        if name in ("mmap", "mmap2", "mremap"):
+            size = _pages(arguments[2 if name == "mremap" else 1])
+            regions = [*_without(regions, result, size), range(result, result + size)]
+        if name == "brk":
+            first_break = first_break or result
+            grown = max(0, result - first_break)
+        peak = max(peak, grown + sum(map(len, regions)))
+    return Traced(peak, bool(_STARTS.search(log)), "sys_shmat " in log)
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What the scheme's code could do, by the functions that it and its static libraries call."""
+
+    mapping: list[str]
+    threads: list[str]
+    allocating: list[str]
+    unexamined: list[str]  # Shared libraries, and system calls that it makes itself.
+
+
+def _hidden_from_painting(benchmark: Benchmark, files: list[Path], calls: list[str]) -> list[str]:
+    plan, spec, found = benchmark.program.plan, benchmark.program.spec, []
+    texts = map(Path.read_bytes, origin.files(spec, plan.scheme_compiler(spec)))
+    if "syscall" in calls or any(map(_SYSTEM_CALL.search, texts)):
+        found.append("the kernel directly")
+    code = (lto.machine_code(plan.toolchain, file).read_bytes() for file in files)
+    if any(map(_MALLOC.fullmatch, calls)) and any(map(_CONSTRUCTORS.search, code)):
+        found.append("malloc, perhaps from its constructor")
+    return found
+
+
+def reach(benchmark: Benchmark, *, traced: bool) -> Reach:
+    """Where Valgrind `traced` its system calls, its sources need not be searched for them."""
+    program, toolchain = benchmark.program, benchmark.program.toolchain
+    used = libraries.called(program)
+    files = [program.adapter, *program.objects, *libraries.archives(used)]
+    own, runner = symbols.table(toolchain, files), symbols.table(toolchain, [program.executable])
+    calls = sorted((own.undefined - own.defined) & (runner.undefined | runner.defined))
+    unexamined = [library.name for library in libraries.shared(used)]
+    return Reach(
+        mapping=list(filter(_MAPPING.fullmatch, calls)),
+        threads=list(filter(_THREADS.fullmatch, calls)),
+        allocating=list(filter(_ALLOCATING.fullmatch, calls)),
+        unexamined=unexamined + ([] if traced else _hidden_from_painting(benchmark, files, calls)),
+    )

@@ -1,0 +1,67 @@
+"""--measure profile: each function's share of the instructions and of the time."""
+
+import secrets
+
+from kembench.measure import valgrind
+from kembench.measure.findings import Findings, add_cached
+from kembench.measure.profile import callgrind, sampler
+from kembench.measure.session import Measurement, Session
+from kembench.measure.time import counters
+from kembench.measure.time.workers import InputSource, Workers
+from kembench.runner.benchmark import Benchmark
+from kembench.util import progress
+
+
+def _count_instructions(benchmark: Benchmark) -> Findings:
+    try:
+        return callgrind.measure(benchmark)
+    except valgrind.CannotRun as reason:
+        return Findings(
+            notes=[f"No instruction counts, since callgrind could not run it: {reason}."]
+        )
+
+
+def _sample(session: Session) -> None:
+    """In rounds, as for timing. The shares depend on the machine's state, so are never cached."""
+    matrix, samplers = session.matrix, {}
+    watch = counters.of(matrix.running, session.options.counter)
+    workers = Workers(matrix.target, watch, secrets.randbits(32), recalibrate=False)
+    with progress.bar("Sampling call stacks") as bar:
+        for _ in range(sampler.MOST_PROCESSES):
+            for benchmark in session.running("profile"):
+                with session.attempt(benchmark, "profile"):
+                    if benchmark not in samplers:
+                        source = InputSource(benchmark, workers.random)
+                        samplers[benchmark] = sampler.Sampler(workers, source)
+                    if samplers[benchmark].due:
+                        workers.calibrate(samplers[benchmark].source)
+                        samplers[benchmark].take()
+            bar.update(sum(not each.due for each in samplers.values()), len(matrix.running))
+    session.each(
+        "profile", "Naming functions", lambda each: samplers[each].interpret().add_to(each)
+    )
+
+
+def _measure(session: Session) -> None:
+    matrix = session.matrix
+    if matrix.target.machine.emulated:
+        matrix.note("The target is emulated, so its time was not profiled.")
+    else:
+        _sample(session)
+    if reason := valgrind.why_not(matrix.target):
+        matrix.note(f"Instruction counts and Keccak permutations were left out. {reason}")
+        return
+    method = f"profile by {valgrind.version()}"
+    session.each(
+        "profile",
+        "Counting instructions",
+        lambda each: add_cached(each, method, _count_instructions),
+    )
+
+
+MEASUREMENT = Measurement(
+    "profile",
+    _measure,
+    order=50,
+    operation_metrics={"executed_instructions": "instructions", "random_bytes": "bytes"},
+)

@@ -1,0 +1,130 @@
+"""Exact instruction counts, and calls of the Keccak permutation, by Valgrind's callgrind."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from pathlib import PurePath
+
+from kembench.measure import frames, valgrind
+from kembench.measure.findings import Findings
+from kembench.measure.profile import callgraph, shares
+from kembench.measure.profile.callgraph import Costs, Function
+from kembench.measure.profile.shares import Path
+from kembench.model.run import Quantity
+from kembench.model.status import Status
+from kembench.runner.benchmark import Benchmark
+
+_OPTIONS = [
+    "--tool=callgrind",
+    "--callgrind-out-file=out",
+    "--dump-instr=yes",
+    "--separate-recs=1",
+    f"--toggle-collect={frames.ROOT}",
+    f"--dump-after={frames.ROOT}",
+]
+_WRAPPER = 20  # At most so many instructions are a wrapper that calls a permutation.
+
+Graph = dict[Function, Costs]
+Locator = Callable[[Function, int], Path]
+
+
+def weigh_paths(graph: Graph, locate: Locator) -> dict[Path, float]:
+    """Share each function's cost among its callers as their calls cost. That keeps every function's
+    own and inclusive cost exact, without Callgrind having to tell all contexts apart."""
+    own: dict[Function, Counter[Path]] = defaultdict(Counter)
+    calls: dict[Function, Counter[tuple[Path, Function]]] = defaultdict(Counter)
+    incoming: Counter[Function] = Counter()
+    for function, costs in graph.items():
+        for address, cost in costs.own.items():
+            own[function][locate(function, address)] += cost
+        for call in costs.calls:
+            if call.callee != function and call.cost:
+                calls[function][locate(function, call.site), call.callee] += call.cost
+                incoming[call.callee] += call.cost
+
+    weights: dict[Path, float] = defaultdict(float)
+
+    def descend(function: Function, callers: Path, active: set[Function], part: float) -> None:
+        for path, cost in own[function].items():
+            if inside := shares.within_scheme(path + callers):
+                weights[inside] += cost * part
+        for (site, callee), cost in calls[function].items():
+            if callee not in active:
+                descend(callee, site + callers, active | {callee}, part * cost / incoming[callee])
+
+    root = next(function for function in graph if function.name == frames.ROOT)
+    descend(root, (), {root}, 1)
+    return weights
+
+
+def _permutation(name: str) -> str | None:
+    kinds = shares.rules()["permutations"].items()
+    return next((str(metric) for metric, patterns in kinds if shares.fits(patterns, name)), None)
+
+
+def _count_permutations(
+    benchmark: Benchmark, operation: str, graph: Graph, weights: dict[Path, float], locate: Locator
+) -> list[Quantity]:
+    calls: Counter[str | None] = Counter()
+    inlined: set[str | None] = set()
+    for function, costs in graph.items():
+        caller = _permutation(frames.short_name(function.name, benchmark.program))
+        if not caller:
+            sizes = Counter(name for at in costs.own for name, _ in locate(function, at)[:-1])
+            inlined |= {_permutation(name) for name, size in sizes.items() if size > _WRAPPER}
+        for call in costs.calls:
+            metric = _permutation(frames.short_name(call.callee.name, benchmark.program))
+            calls[metric] += call.times if metric != caller else 0
+    # A permutation that was inlined, even into only one of its callers, cannot be counted. Nor can
+    # one that goes by a name that the rules do not know.
+    ran = {_permutation(name) for name in {name for path in weights for name, _ in path}}
+    unknown = benchmark.entry.keccak != "common" and not any(ran)
+    return [
+        Quantity(operation, metric, None, "count", Status.UNSUPPORTED)
+        if unknown or metric in inlined or (metric in ran and not calls[metric])
+        else Quantity(operation, metric, calls[metric], "count")
+        for metric in shares.rules()["permutations"]
+    ]
+
+
+def measure(benchmark: Benchmark) -> Findings:
+    with valgrind.run(benchmark, _OPTIONS, "callgrind", benchmark.operations) as (answers, folder):
+        texts = {
+            answer["operation"]: (folder / f"out.{number}").read_text(errors="replace")
+            for number, answer in enumerate(answers, 1)
+        }
+    graphs = {operation: callgraph.parse(text) for operation, text in texts.items()}
+
+    def is_ours(function: Function) -> bool:
+        return PurePath(function.binary).name == PurePath(benchmark.runner.path).name
+
+    stacks = frames.Symboliser(benchmark.program).stacks(
+        address
+        for graph in graphs.values()
+        for function, costs in graph.items()
+        if is_ours(function)
+        for address in [*costs.own, *(call.site for call in costs.calls)]
+    )
+    as_paths = {stack: shares.path_of(stack) for stack in set(stacks.values())}
+
+    def locate(function: Function, address: int) -> Path:
+        if is_ours(function):
+            return as_paths[stacks[address]]
+        return ((frames.OUTSIDE if function.name.startswith("0x") else function.name, ""),)
+
+    findings = Findings(tables={"profiles.csv": []})
+    for operation, graph in graphs.items():
+        weights = weigh_paths(graph, locate)
+        rows, by_group = shares.roll_up(weights)
+        findings.tables["profiles.csv"] += [[operation, "instructions", *row] for row in rows]
+        findings.quantities += [
+            Quantity(
+                operation, "executed_instructions", round(sum(weights.values())), "instructions"
+            ),
+            *(
+                Quantity(operation, f"instruction_share_{g}", s, "percent")
+                for g, s in by_group.items()
+            ),
+            *_count_permutations(benchmark, operation, graph, weights, locate),
+        ]
+        findings.files.append(("callgrind", operation, texts[operation]))
+    return findings

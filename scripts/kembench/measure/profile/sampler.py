@@ -1,0 +1,160 @@
+"""Shares of time, from the call stacks that the runner's own timer signal caught.
+
+Like times, they come from several worker processes and many inputs, leave out what was disturbed,
+and have intervals that treat each process as one observation."""
+
+import math
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kembench.measure import frames
+from kembench.measure.findings import Findings
+from kembench.measure.profile import shares
+from kembench.measure.time import samples as sampling
+from kembench.measure.time.statistics import half_width
+from kembench.measure.time.workers import Calls, InputSource, Workers
+from kembench.model.run import Quantity
+from kembench.model.status import Status
+
+_PROCESSES = 6
+_LEAST_PROCESSES = 4  # For a share to be `ok`.
+MOST_PROCESSES = 16
+_SECONDS = 3  # After which a slow implementation gets no more processes than the least.
+_STACKS = 120  # Of one operation in one process.
+_STACKS_IN_A_WINDOW = 30
+_SHORTEST_MICROSECONDS = 25
+_PRECISION = 8  # The widest half-width that is `ok`, in percentage points.
+
+
+class Window(NamedTuple):
+    """Whole calls, with the probes before and after them."""
+
+    process: int
+    probes: sampling.Samples
+    anchor: int  # The address of frames.ROOT in that process.
+    stacks: list[list[int]]
+
+
+@dataclass
+class Sampler:
+    """Collects the call stacks of one implementation."""
+
+    workers: Workers
+    source: InputSource
+
+    def __post_init__(self) -> None:
+        benchmark = self.source.benchmark
+        answers = benchmark.runner.ask("sample", **benchmark.on_saved_inputs(benchmark.operations))
+        self._nanoseconds = {each["operation"]: max(1, each["ns"]) for each in answers}
+        self._random_bytes = {each["operation"]: each["random_bytes"] for each in answers}
+        self._windows: dict[str, list[Window]] = defaultdict(list)
+        self._processes, self._seconds = 0, 0.0
+
+    def _undisturbed(self, operation: str) -> list[Window]:
+        """A window that was preempted has the same shares, since it stops the timer too."""
+        ratio = self.workers.calibration.ratio
+        return [
+            window
+            for window in self._windows[operation]
+            if sampling.probes_undisturbed(window.probes, ratio).any()
+        ]
+
+    @property
+    def due(self) -> list[str]:
+        """The operations that need another process."""
+        is_slow = self._seconds > _SECONDS
+        if self._processes >= (_LEAST_PROCESSES if is_slow else MOST_PROCESSES):
+            return []
+        return [
+            operation
+            for operation in self._nanoseconds
+            if sum(len(each.stacks) for each in self._undisturbed(operation)) < _PROCESSES * _STACKS
+            or len({each.process for each in self._undisturbed(operation)}) < _PROCESSES
+        ]
+
+    def take(self) -> None:
+        """Run one process. A long operation gets a slower timer, and a window for each call."""
+        calls, options, started = {}, {}, time.monotonic()
+        for operation in self.due:
+            nanoseconds = self._nanoseconds[operation]
+            period = max(_SHORTEST_MICROSECONDS, nanoseconds // (1000 * _STACKS))
+            in_a_window = max(_STACKS_IN_A_WINDOW, nanoseconds // (1000 * period))
+            count = min(16, max(2, 1000 * period * _STACKS // nanoseconds))
+            calls[operation] = Calls([self.source.new() for _ in range(count)], nanoseconds)
+            options[f"{operation}_sampling"] = f"{math.ceil(_STACKS / in_a_window)},{period}"
+        for answer in self.workers.ask(
+            "sample", self.source, calls, samples=_STACKS_IN_A_WINDOW, **options
+        ):
+            probes = sampling.convert([[0, 0, 0, *answer["measurement"]]], self.workers.watch, 0)
+            window = Window(self._processes, probes, answer["anchor"], answer["stacks"])
+            self._windows[answer["operation"]].append(window)
+        self._processes += 1
+        self._seconds += time.monotonic() - started
+
+    def interpret(self) -> Findings:
+        symboliser = frames.Symboliser(self.source.benchmark.program)
+        root = symboliser.address_of(frames.ROOT)
+        undisturbed = {operation: self._undisturbed(operation) for operation in self._nanoseconds}
+        is_sound = {
+            operation: len({each.process for each in windows}) >= _LEAST_PROCESSES
+            for operation, windows in undisturbed.items()
+        }
+        stacks = {
+            operation: [
+                (window.process, [at - window.anchor + root for at in stack])
+                for window in (windows if is_sound[operation] else self._windows[operation])
+                for stack in window.stacks
+            ]
+            for operation, windows in undisturbed.items()
+        }
+        addresses = (at for each in stacks.values() for _, stack in each for at in stack)
+        paths = {at: shares.path_of(stack) for at, stack in symboliser.stacks(addresses).items()}
+
+        findings, is_cut_short = Findings(tables={"profiles.csv": []}), False
+        for operation, found in stacks.items():
+            count = self._random_bytes[operation]
+            findings.quantities.append(Quantity(operation, "random_bytes", count, "bytes"))
+            whole = [(process, sum((paths[at] for at in stack), ())) for process, stack in found]
+            inside = [(process, shares.within_scheme(path)) for process, path in whole]
+            cut_short = sum(a == b and bool(a[1]) for a, b in zip(whole, inside, strict=True))
+            is_cut_short |= cut_short > 0.03 * len(whole)
+            if inside := [each for each in inside if each[1]]:
+                rows, _ = shares.roll_up(Counter(path for _, path in inside))
+                findings.tables["profiles.csv"] += [[operation, "time", *row] for row in rows]
+                findings.quantities += group_shares(operation, inside, is_sound[operation])
+        if is_cut_short:
+            findings.notes.append(
+                "Its assembly hides some callers, so inclusive shares of time are lower bounds."
+            )
+        return findings
+
+
+def _wilson(share: float, count: int) -> tuple[float, float]:
+    """The 95% interval of a share of independent observations."""
+    z = 1.96
+    centre = share + z * z / (2 * count)
+    half = z * math.sqrt(share * (1 - share) / count + (z / (2 * count)) ** 2)
+    return (centre - half) / (1 + z * z / count), (centre + half) / (1 + z * z / count)
+
+
+def group_shares(
+    operation: str, stacks: list[tuple[int, shares.Path]], is_undisturbed: bool
+) -> list[Quantity]:
+    """`stacks` has the process of each. An interval is the wider of that over the processes and
+    that over the stacks, since a few processes can agree by chance."""
+    processes = np.array([process for process, _ in stacks])
+    groups = np.array([shares.group_of(path) for _, path in stacks])
+    quantities = []
+    for group in shares.groups():
+        hits = (groups == group).astype(float)
+        share, error = float(hits.mean()), half_width(hits, processes)
+        low, high = _wilson(share, len(hits))
+        low, high = 100 * max(0, min(low, share - error)), 100 * min(1, max(high, share + error))
+        status = Status.OK if is_undisturbed and high - low <= 2 * _PRECISION else Status.NOISY
+        metric = f"time_share_{group}"
+        quantities.append(Quantity(operation, metric, 100 * share, "percent", status, low, high))
+    return quantities

@@ -1,0 +1,81 @@
+"""From weighted call stacks to the share of each function and of each group."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+from pathlib import PurePath
+from typing import Any
+
+import yaml
+
+from kembench.measure.frames import Stack
+from kembench.util import paths
+
+OTHER = "other"
+# A function, with the name of its file.
+Site = tuple[str, str]
+Path = tuple[Site, ...]
+
+_HARNESS = re.compile(r"kembench_|run_(keygen|encaps|decaps|encrypt|decrypt)$")
+
+
+@cache
+def rules() -> dict[str, Any]:
+    loaded: dict[str, Any] = yaml.safe_load((paths.ROOT / "profiling" / "rules.yml").read_bytes())
+    return loaded
+
+
+def groups() -> list[str]:
+    return [*rules()["groups"], OTHER]
+
+
+def fits(patterns: str, text: str) -> bool:
+    return any(re.search(pattern, text, re.IGNORECASE) for pattern in patterns.split())
+
+
+@cache
+def _group_of_site(site: Site) -> str | None:
+    for key, text in zip(("functions", "files"), site, strict=True):
+        for group, rule in rules()["groups"].items():
+            if fits(rule[key], text):
+                return str(group)
+    return None
+
+
+def group_of(path: Path) -> str:
+    return next(filter(None, map(_group_of_site, path)), OTHER)
+
+
+def path_of(stack: Stack) -> Path:
+    return tuple((frame.function, PurePath(frame.file).name) for frame in stack)
+
+
+def within_scheme(path: Path) -> Path:
+    """The part of a path below the harness."""
+    harness = (index for index, (function, _) in enumerate(path) if _HARNESS.match(function))
+    return path[: next(harness, None)]
+
+
+def roll_up(weights: Mapping[Path, float]) -> tuple[list[list[Any]], dict[str, float]]:
+    """Rows of function, group, self and inclusive, and each group's share, all in percent.
+    A function is listed under the group that most of its own cost went to."""
+    scale = 100 / sum(weights.values())
+    by_group = dict.fromkeys(groups(), 0.0)
+    own: dict[str, Counter[str]] = {}
+    inclusive: dict[str, float] = {}
+    home: dict[str, str] = {}
+    for path, weight in weights.items():
+        group = group_of(path)
+        by_group[group] += weight * scale
+        own.setdefault(path[0][0], Counter()).update({group: weight * scale})
+        for function in {function for function, _ in path}:
+            inclusive[function] = inclusive.get(function, 0) + weight * scale
+        for site in path:
+            home.setdefault(site[0], _group_of_site(site) or OTHER)
+    rows: list[list[Any]] = []
+    for function, share in sorted(inclusive.items(), key=lambda item: (-item[1], item[0])):
+        spent = own.get(function, Counter())
+        group = spent.most_common(1)[0][0] if spent else home[function]
+        rows.append([function, group, round(sum(spent.values()), 4), round(share, 4)])
+    return rows, by_group

@@ -1,0 +1,100 @@
+"""ROM: what is left when only an operation's entry point is kept, with no C library or harness."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kembench.build import binutils, lto
+from kembench.build.plan import ADAPTER, Program
+from kembench.measure.findings import Findings
+from kembench.measure.frames import short_name
+from kembench.model.run import Quantity
+from kembench.util import paths
+from kembench.util.files import write_if_changed
+
+_LARGEST = 20
+_ADAPTER = "kembench_"
+
+
+@dataclass(frozen=True)
+class Image:
+    operation: str  # Empty for all of them together.
+    suffix: str  # Of its metrics.
+    path: Path
+    entry_points: list[str]
+
+
+def _adapter_for(program: Program, operation: str, operations: list[str]) -> Path:
+    """Link-time optimisation keeps whatever any object refers to, and merges its constants. So the
+    other operations are declared static here, and the compiler drops them from the adapter."""
+    source = program.executable.with_name(f"adapter-{operation}.c")
+    others = [_ADAPTER + name for name in operations if name != operation]
+    lines = [f"static __typeof__({name}) unused_{name};" for name in others]
+    lines += [f"#define {name} unused_{name}" for name in others]
+    write_if_changed(source, "\n".join(['#include "scheme.h"', *lines, '#include "adapter.c"\n']))
+    compiler = [*program.adapter_compiler, "-w", f"-iquote{ADAPTER.parent}"]
+    return program.plan.graph.compile(source.with_suffix(".o"), source, compiler)
+
+
+def _link(program: Program, image: Image, objects: list[Path], archives: Sequence[Path]) -> None:
+    plan = program.plan
+    command: list[str | Path] = [*plan.toolchain.command, *plan.toolchain.flags]
+    command += ["-ffunction-sections", "-fdata-sections"]  # With -flto, code is generated now.
+    inputs = [*objects, *archives]
+    searched: list[str | Path] = [*archives]
+    if plan.toolchain.is_apple:
+        roots = [f"_{name}" for name in image.entry_points]
+        command += ["-Wl,-dead_strip", "-Wl,-undefined,dynamic_lookup"]
+    else:
+        roots = image.entry_points
+        inputs.append(paths.ROOT / "profiling" / "rom.ld")
+        command += ["-nostdlib", "-static", "-Wl,--gc-sections", "-Wl,--build-id=none"]
+        command += ["-Wl,--unresolved-symbols=ignore-all", "-T", inputs[-1]]
+        searched = ["-Wl,--start-group", *archives, "-Wl,--end-group"]
+    command += [f"-Wl,-e,{roots[0]}", *(f"-Wl,-u,{root}" for root in roots[1:])]
+    plan.graph.add(image.path, inputs, [*command, *objects, *searched, "-o", image.path])
+
+
+def plan_images(
+    program: Program, operations: list[str], archives: Sequence[Path] = ()
+) -> list[Image]:
+    """What it reaches of the static libraries `archives` counts as the scheme's own code."""
+    images = []
+    with_lto = any(map(lto.is_intermediate, program.objects))
+    for operation in ["", *operations]:
+        names = [_ADAPTER + name for name in ([operation] if operation else operations)]
+        adapter = (
+            _adapter_for(program, operation, operations)
+            if operation and with_lto
+            else program.adapter
+        )
+        for suffix, common in (("", []), ("_with_common", program.plan.common)):
+            path = program.executable.with_name(f"rom-{operation or 'all'}{suffix}")
+            images.append(Image(operation, suffix, path, names))
+            _link(program, images[-1], [adapter, *program.objects, *common], archives)
+    return images
+
+
+def read_images(program: Program, images: list[Image]) -> Findings:
+    toolchain = program.toolchain
+    alone, with_common = (binutils.symbols(toolchain, image.path) for image in images[:2])
+    adapter = {symbol.name: symbol.size for symbol in alone if symbol.name.startswith(_ADAPTER)}
+
+    findings = Findings()
+    sizes = binutils.totals(toolchain, [image.path for image in images])
+    for image, size in zip(images, sizes, strict=True):
+        size["text"] -= sum(adapter.get(name, 0) for name in image.entry_points)
+        size["rom"] = size["text"] + size["data"]
+        findings.quantities += [
+            Quantity(image.operation, name + image.suffix, count, "bytes")
+            for name, count in size.items()
+        ]
+
+    own = {short_name(symbol.name, program) for symbol in alone}
+    largest = sorted((s for s in with_common if s.name not in adapter), key=lambda s: -s.size)
+    findings.tables["symbols.csv"] = [
+        [name, symbol.kind, "scheme" if name in own else "common", symbol.size]
+        for symbol in largest[:_LARGEST]
+        for name in [short_name(symbol.name, program)]
+    ]
+    return findings

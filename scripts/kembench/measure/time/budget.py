@@ -1,0 +1,85 @@
+"""Share out the time, so that a slow key generation does not starve the quick operations."""
+
+import math
+import time
+from collections.abc import Callable
+
+from kembench.measure.options import TimingOptions
+from kembench.measure.time.series import Series
+
+_SLOW_SECONDS = 0.05  # Of the calls of one operation in one process.
+_INPUT_DEPENDENT_SECONDS = 2
+_LEAST_PROCESSES = 2  # Any fewer give no interval.
+
+
+class Budget:
+    """Quick series get a process in every round. Each slow one has a quota of processes, spread
+    over the time that the quick ones have, and takes more only when those are all settled."""
+
+    def __init__(
+        self,
+        costs: dict[Series, float],
+        options: TimingOptions,
+        implementations: int,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        own = options.default_budget(implementations)
+        each = 0.5 if options.quick else 2  # The least seconds for a slow series.
+        self._quotas = {
+            series: max(2.4 * options.least_groups, each / cost)
+            for series, cost in costs.items()
+            if cost > _SLOW_SECONDS and not options.iterations
+        }
+        allowance = sum(quota * costs[series] for series, quota in self._quotas.items())
+        self.seconds = options.budget or (math.inf if options.iterations else own + allowance)
+        if options.budget and allowance > options.budget / 2:
+            cut = options.budget / 2 / allowance
+            self._quotas = {series: quota * cut for series, quota in self._quotas.items()}
+            allowance *= cut
+        self._quick_seconds = self.seconds - allowance
+        self._is_strict = options.budget is not None
+        self._clock, self._start, self._slow_seconds = clock, clock(), 0.0
+        self._taken = dict.fromkeys(costs, 0)
+        self._only_slow = False
+        self._extension = _INPUT_DEPENDENT_SECONDS / (4 if options.quick else 1)
+        self._extended: set[Series] = set()
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self._start + self.seconds - self._clock())
+
+    @property
+    def _progress(self) -> float:
+        return (self._clock() - self._start - self._slow_seconds) / self._quick_seconds
+
+    def begin_round(self, unsettled: list[Series]) -> None:
+        self._only_slow = all(series in self._quotas for series in unsettled)
+
+    def is_due(self, series: Series) -> bool:
+        """False for all, once the time is spent."""
+        taken = self._taken[series]
+        if taken < _LEAST_PROCESSES:
+            return True
+        # Slow processes may cost more than was foreseen. That is not taken from the quick ones.
+        if self.left == 0 and (self._is_strict or self._only_slow or self._progress >= 1):
+            return False
+        if series not in self._quotas or self._only_slow:
+            return True
+        return taken < self._quotas[series] * min(1, self._progress)
+
+    def extend_for(self, series: Series) -> None:
+        """An input-dependent operation needs thousands of calls, so it adds to a default budget."""
+        if not self._is_strict and series not in self._extended:
+            self._extended.add(series)
+            self.seconds += self._extension
+            self._quick_seconds += self._extension
+
+    def refund(self, seconds: float) -> None:
+        """The time that a failed process took, such as one that hung, is not taken from others."""
+        self._start += seconds
+
+    def charge(self, taken: list[Series], seconds: float) -> None:
+        for series in taken:
+            self._taken[series] += 1
+        if any(series in self._quotas for series in taken):
+            self._slow_seconds += seconds

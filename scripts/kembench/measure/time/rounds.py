@@ -1,0 +1,151 @@
+"""Take the samples of all implementations, a worker process at a time, in shuffled rounds."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from kembench.measure.options import TimingOptions
+from kembench.measure.time.budget import Budget
+from kembench.measure.time.series import Series
+from kembench.measure.time.workers import Calls, InputSource, Workers
+from kembench.model.failure import Failure
+from kembench.model.primitive import REJECTIONS, operation_of
+from kembench.model.status import Status
+from kembench.runner.benchmark import Benchmark
+from kembench.util import progress
+
+_MOST_FAULTY_PROCESSES = 3
+
+
+@dataclass
+class Timed:
+    """One implementation, with a series for each of its operations."""
+
+    source: InputSource
+    series: list[Series]
+
+    @property
+    def benchmark(self) -> Benchmark:
+        return self.source.benchmark
+
+
+class Rounds:
+    def __init__(
+        self, benchmarks: list[Benchmark], workers: Workers, options: TimingOptions
+    ) -> None:
+        self.workers, self.options = workers, options
+        self.timed = [
+            Timed(
+                InputSource(each, workers.random),
+                [
+                    Series(
+                        operation,
+                        workers.watch,
+                        options,
+                        has_keys=operation_of(operation).needs_key,
+                    )
+                    for operation in each.all_operations
+                ],
+            )
+            for each in benchmarks
+        ]
+        self.budget = math.inf  # Seconds, once the operations' lengths are known.
+        self._reviewed_at = 0.0  # The probe ratio by which all series were last judged.
+
+    def running(self) -> list[Timed]:
+        return [each for each in self.timed if each.benchmark.ok]
+
+    def _series(self) -> list[Series]:
+        return [series for each in self.running() for series in each.series]
+
+    def _pilot(self, timed: Timed) -> None:
+        """Find roughly how long each operation takes. This decides how many inputs a process
+        times, and nothing about which of them count."""
+        source = timed.source
+        calls = {each.operation: Calls([source.new(), source.new()]) for each in timed.series}
+        for _ in range(_MOST_FAULTY_PROCESSES):
+            taken = self.workers.time(source, calls, patience=0)
+            if all(len(samples) for samples in taken.values()):
+                break
+        else:
+            raise Failure(Status.COUNTER_FAILED, "the counter never ran for a whole sample")
+        for series in timed.series:
+            series.nanoseconds = float(taken[series.operation]["ns"].min())
+
+    def _start(self) -> Budget:
+        with progress.bar("Making keys") as bar:
+            for done, timed in enumerate(self.timed):
+                bar.update(done + 1, len(self.timed), str(timed.benchmark))
+                with timed.benchmark.attempt():
+                    self._pilot(timed)
+        costs = {each: each.nanoseconds * each.group_size / 1e9 for each in self._series()}
+        return Budget(costs, self.options, len(self.timed))
+
+    def _take(self, timed: Timed, due: list[Series]) -> None:
+        if any(series.needs_more_keys for series in due):
+            timed.source.add_keys()
+        ratio = self.workers.calibration.ratio
+        calls = {
+            series.operation: Calls(series.next_inputs(ratio, timed.source.new), series.nanoseconds)
+            for series in due
+        }
+        waiting = {"patience": 0} if self.options.iterations else {}
+        taken = self.workers.time(timed.source, calls, **waiting)
+        for series in due:
+            series.add(taken[series.operation])
+
+    def _round(self, budget: Budget, show: Callable[[], None]) -> None:
+        order = self.running()
+        self.workers.random.shuffle(order)
+        for timed in order:
+            due = [each for each in timed.series if not each.settled and budget.is_due(each)]
+            if due:
+                show()
+                started = time.monotonic()
+                with timed.benchmark.attempt():
+                    self.workers.calibrate(timed.source)
+                    self._take(timed, due)
+                    budget.charge(due, time.monotonic() - started)
+                if not timed.benchmark.ok:
+                    budget.refund(time.monotonic() - started)
+
+    def _review(self) -> None:
+        ratio = self.workers.calibration.ratio
+        moved = not math.isclose(ratio or 0, self._reviewed_at, rel_tol=0.005)
+        if moved:
+            self._reviewed_at = ratio or 0
+        for timed in self.running():
+            with timed.benchmark.attempt():
+                for series in timed.series:
+                    if moved or not series.settled:
+                        series.review(ratio)
+
+    def run(self) -> None:
+        budget = self._start()
+        self.budget = budget.seconds
+        rounds = 0
+        with progress.bar("Times that are ok") as bar:
+
+            def show() -> None:
+                shown = [
+                    each.verdict for each in self._series() if each.operation not in REJECTIONS
+                ]
+                limit = f", at most {budget.left:.0f} s to go" if math.isfinite(budget.left) else ""
+                ok = sum(verdict is not None and verdict.noise is None for verdict in shown)
+                bar.update(ok, len(shown), f"after {rounds} rounds{limit}")
+
+            while True:
+                unsettled = [series for series in self._series() if not series.settled]
+                budget.begin_round(unsettled)
+                if not any(map(budget.is_due, unsettled)):
+                    break
+                self._round(budget, show)
+                rounds += 1
+                if rounds % 2 == 0 or self.options.iterations:  # A group takes two rounds.
+                    self._review()
+                    for series in filter(lambda each: each.input_dependent, unsettled):
+                        budget.extend_for(series)
+                    self.budget = budget.seconds
+            self._review()
+            show()

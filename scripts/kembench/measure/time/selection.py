@@ -1,0 +1,132 @@
+"""Choose one sample for each input, so that whether an input counts never depends on its cost.
+
+An input counts once two of its calls have started on an undisturbed core, whatever happened after
+they started. Its time is that of its fastest undisturbed call. It is timed again, up to a limit,
+until a second undisturbed call confirms that time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kembench.measure.time import samples as sampling
+from kembench.measure.time.samples import Mask, Samples
+
+AGREEMENT = 0.03
+_MOST_ATTEMPTS = 6
+_LEAST_INPUT_SPREAD = 0.03  # A standard deviation between inputs, as a share of their mean.
+
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The arrays hold one element for each input that counts."""
+
+    kept: Indices  # The sample that gives its time.
+    groups: NDArray[np.int64]  # The process that first timed it.
+    # Another defensible choice of samples. If that gives another result, neither can be trusted.
+    alternative: Indices
+    confirmed: Mask
+    input_dependent: bool
+
+    @property
+    def group_count(self) -> int:
+        return len(np.unique(self.groups))
+
+
+def is_repeatable(samples: Samples) -> bool:
+    """Whether each input always gave the same bytes. A scheme's own generator prevents that."""
+    ordered = samples[["input", "digest"]][np.argsort(samples["input"])]
+    return not np.any((np.diff(ordered["input"]) == 0) & (np.diff(ordered["digest"]) != 0))
+
+
+class _Inputs:
+    """The samples of one operation, by input."""
+
+    def __init__(self, samples: Samples, ratio: float | None, step: float) -> None:
+        started = sampling.started_undisturbed(samples, ratio)
+        undisturbed, values = sampling.undisturbed(samples, ratio), samples["value"]
+        _, self.earliest, owner, counts = np.unique(
+            samples["input"], return_index=True, return_inverse=True, return_counts=True
+        )
+        starts = np.cumsum(counts) - counts
+        by_merit = np.lexsort((values, ~undisturbed, ~started, owner))
+        self.best, self.second = by_merit[starts], by_merit[starts + (counts > 1)]
+        self.first = np.lexsort((~undisturbed, ~started, owner))[starts]
+        self.attempts = np.bincount(owner, started, len(counts))
+        self.confirmed = (
+            (counts > 1)
+            & undisturbed[self.second]
+            & (values[self.second] <= (1 + AGREEMENT) * values[self.best] + step)
+        )
+
+
+def to_repeat(samples: Samples, ratio: float | None, step: float) -> tuple[Samples, Samples]:
+    """A sample of each input that needs its second attempt, and of each that needs confirming."""
+    if not is_repeatable(samples):
+        return samples[:0], samples[:0]
+    inputs = _Inputs(samples, ratio, step)
+    doubtful = ~inputs.confirmed & (inputs.attempts >= 2) & (inputs.attempts < _MOST_ATTEMPTS)
+    return samples[inputs.earliest[inputs.attempts == 1]], samples[inputs.earliest[doubtful]]
+
+
+def _deviations(values: NDArray[np.float64], groups: NDArray[np.int64]) -> NDArray[np.float64]:
+    """From the mean of each value's group, scaled so that their squares estimate the variance."""
+    _, owner, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    size, mean = sizes[owner], (np.bincount(owner, values) / sizes)[owner]
+    return np.asarray(((values - mean) * np.sqrt(size / np.maximum(size - 1, 1)))[size > 1])
+
+
+def _depends_on_input(samples: Samples, inputs: _Inputs, counted: Mask, step: float) -> bool:
+    """Inputs must differ from each other by much more than the calls of one input do."""
+    chosen = counted & inputs.confirmed
+    values = samples["value"][inputs.best[chosen]]
+    deviations = _deviations(values, samples["process"][inputs.earliest[chosen]])
+    if len(deviations) < 2:
+        return False
+    # One input may have been disturbed twice by the same amount.
+    deviations = np.sort(np.abs(deviations))[:-1]
+    gaps = samples["value"][inputs.second[counted]] - samples["value"][inputs.best[counted]]
+    least = max(_LEAST_INPUT_SPREAD * values.mean(), 3 * np.median(np.abs(gaps)), step)
+    return bool(np.sqrt(np.mean(deviations**2)) > least)
+
+
+def each_sample(samples: Samples, kept: Mask, ratio: float | None, step: float) -> Selection:
+    """Where no input is timed twice, every sample is an input of its own. Only the undisturbed
+    ones can show that, and a few outliers among them must not pass for a dependence on inputs."""
+    undisturbed = sampling.undisturbed(samples, ratio)
+    values = samples["value"][undisturbed]
+    deviations = _deviations(values, samples["process"][undisturbed])
+    varies = len(deviations) >= 2 and np.median(np.abs(deviations)) > max(
+        _LEAST_INPUT_SPREAD * values.mean(), step
+    )
+    indices = np.flatnonzero(kept)
+    alternative = np.flatnonzero(undisturbed)
+    return Selection(
+        indices, samples["process"][indices], alternative, undisturbed[indices], bool(varies)
+    )
+
+
+def select(samples: Samples, ratio: float | None, step: float) -> Selection:
+    """`step` is the resolution of the counter, in the unit of the samples' values."""
+    if not is_repeatable(samples):
+        return each_sample(samples, sampling.started_undisturbed(samples, ratio), ratio, step)
+    inputs = _Inputs(samples, ratio, step)
+    counted = inputs.attempts >= 2
+    return Selection(
+        kept=inputs.best[counted],
+        groups=samples["process"][inputs.earliest[counted]],
+        alternative=inputs.first[counted],
+        confirmed=inputs.confirmed[counted],
+        input_dependent=_depends_on_input(samples, inputs, counted, step),
+    )
+
+
+def least_disturbed(samples: Samples) -> Selection:
+    """For want of an undisturbed core: the samples that started on the least disturbed one."""
+    share = min(1, max(0.25, 8 / len(samples)))
+    kept = samples["ratio_before"] <= np.quantile(samples["ratio_before"], share)
+    if len(np.unique(samples["process"][kept])) < 2:
+        kept[:] = True  # One process would give no interval.
+    return each_sample(samples, kept, None, 0)

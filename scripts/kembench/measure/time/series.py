@@ -1,0 +1,166 @@
+"""The samples of one operation of one implementation: what to time next, and what they show."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from kembench.measure.options import TimingOptions
+from kembench.measure.time import noise, selection, uncertainty
+from kembench.measure.time import samples as sampling
+from kembench.measure.time.counters import Stopwatch
+from kembench.measure.time.noise import Noise
+from kembench.measure.time.samples import Samples
+from kembench.measure.time.selection import Selection
+from kembench.measure.time.statistics import Values, point
+from kembench.measure.time.uncertainty import Interval
+from kembench.measure.time.workers import Input
+
+# The nanoseconds of timed calls, and the most inputs, that one process gives to one operation.
+_CONSTANT_COST_GROUP = 700_000, 12
+_INPUT_DEPENDENT_GROUP = 20_000_000, 256
+_LEAST_GROUP = {1_000_000: 8, 5_000_000: 4, math.inf: 2}  # For calls up to this many nanoseconds.
+_PROCESSES_FOR_ITERATIONS = 20
+_INPUTS_FOR_P99 = 1000
+
+
+class Verdict(NamedTuple):
+    selection: Selection
+    interval: Interval
+    noise: Noise | None  # None if the time is `ok`.
+
+
+@dataclass(eq=False)
+class Series:
+    operation: str
+    watch: Stopwatch
+    options: TimingOptions
+    nanoseconds: float = 0  # Of one call, roughly.
+    has_keys: bool = True
+    samples: Samples = field(default_factory=lambda: np.zeros(0, sampling.DTYPE))
+    verdict: Verdict | None = None  # As of the last review.
+    settled: bool = False
+
+    def add(self, samples: Samples) -> None:
+        self.samples = np.concatenate([self.samples, samples])
+
+    @property
+    def input_dependent(self) -> bool:
+        return self.verdict is not None and self.verdict.selection.input_dependent
+
+    @property
+    def group_size(self) -> int:
+        if iterations := self.options.iterations:
+            share = min(500, math.ceil(iterations / _PROCESSES_FOR_ITERATIONS))
+            return min(share, iterations - len(self.samples))
+        allowed, most = _CONSTANT_COST_GROUP
+        if self.verdict and self.input_dependent:
+            # Groups grow gradually, so that none outweighs all those before it.
+            allowed, limit = _INPUT_DEPENDENT_GROUP
+            most = min(limit, max(most, len(self.verdict.selection.kept) // 3))
+        least = next(size for limit, size in _LEAST_GROUP.items() if self.nanoseconds <= limit)
+        return min(most, max(least, math.ceil(allowed / self.nanoseconds)))
+
+    @property
+    def _column(self) -> str:
+        return "raw" if self.options.iterations else "value"
+
+    @property
+    def unit(self) -> str:
+        return self.watch.counter.unit if self.options.iterations else self.watch.unit
+
+    def next_inputs(self, ratio: float | None, new_input: Callable[[], Input]) -> list[Input]:
+        """Processes alternate between a group of new inputs and the second attempts at them. The
+        few inputs that remain unconfirmed go along with either."""
+        size, repeats = self.group_size, []
+        if len(self.samples) and not self.options.iterations:
+            second, doubtful = selection.to_repeat(self.samples, ratio, self.step("value"))
+            chosen = np.concatenate([second, doubtful[:size]])
+            repeats = [Input(*each) for each in chosen[["input", "key"]].tolist()]
+            if 2 * len(second) >= size:
+                return repeats
+        return repeats + [new_input() for _ in range(size)]
+
+    def step(self, column: str) -> float:
+        """The resolution of one column of the samples."""
+        counter, timer = self.watch.counter, self.watch.timer
+        if column == "ns":
+            return timer.step / timer.per_ns
+        is_estimated = column == "value" and self.watch.unit == "est-cycles"
+        return counter.step / (timer.per_cycle if is_estimated else 1)
+
+    def interval(self, chosen: Selection, statistic: str, column: str | None = None) -> Interval:
+        column = column or self._column
+        return uncertainty.interval(
+            self.samples,
+            chosen,
+            self.samples[column],
+            statistic,
+            step=self.step(column),
+            is_in_cycles=column != "ns" and self.unit.endswith("cycles"),
+            has_keys=self.has_keys,
+        )
+
+    def values(self, indices: selection.Indices) -> Values:
+        return np.asarray(self.samples[self._column][indices])
+
+    def _select(self, ratio: float | None) -> Selection:
+        if self.options.iterations:
+            everything = np.ones(len(self.samples), dtype=bool)
+            return selection.each_sample(self.samples, everything, ratio, self.step("value"))
+        return selection.select(self.samples, ratio, self.step("value"))
+
+    def judge(self, ratio: float | None) -> Verdict | None:
+        """`ratio` is that of the probes on an undisturbed core. None if there are no samples."""
+        samples, statistic = self.samples, self.options.statistic
+        if len(samples) == 0:
+            return None
+        chosen = self._select(ratio)
+        groups = chosen.group_count
+        if groups < 2 and not self.options.iterations:
+            chosen = selection.least_disturbed(samples)
+        found, values = self.interval(chosen, statistic), self.values(chosen.kept)
+        other = self.values(chosen.alternative)
+        evidence = noise.Evidence(
+            interval=found,
+            groups=groups,
+            inputs=len(values),
+            input_dependent=chosen.input_dependent,
+            undisturbed_share=float(sampling.started_undisturbed(samples, ratio).mean()),
+            confirmed_share=float(values[chosen.confirmed].sum() / values.sum()),
+            alternative=point(other, statistic) if len(other) else 0,
+        )
+        return Verdict(chosen, found, noise.diagnose(evidence, self.options))
+
+    def _is_narrow(self, found: Interval, groups: int) -> bool:
+        """Go past the goal, since stopping at the first lucky round would flatter the interval.
+        The fewer the groups, the less sure its width is, and the wider the margin."""
+        goal = self.options.goal(input_dependent=self.input_dependent) / 100 * found.value
+        room = math.sqrt(goal**2 - found.fixed**2) if goal > found.fixed else goal
+        return found.sampling <= (1 - 2 / max(4, groups)) * room
+
+    def review(self, ratio: float | None) -> None:
+        self.verdict = verdict = self.judge(ratio)
+        if verdict is None or self.options.iterations:
+            self.settled = len(self.samples) >= (self.options.iterations or 1)
+            return
+        chosen, groups = verdict.selection, verdict.selection.group_count
+        self.nanoseconds = float(self.samples["ns"][chosen.kept].mean())
+        self.settled = (
+            (verdict.noise is None or not verdict.noise.cause.more_samples_help)
+            and groups > self.options.least_groups
+            and self._is_narrow(verdict.interval, groups)
+        )
+        if self.settled and chosen.input_dependent:
+            enough = self.options.quick or len(chosen.kept) >= _INPUTS_FOR_P99
+            self.settled = enough and self._is_narrow(self.interval(chosen, "mean"), groups)
+
+    @property
+    def needs_more_keys(self) -> bool:
+        if self.settled or self.verdict is None or self.verdict.selection.group_count < 3:
+            return False
+        found = self.verdict.interval
+        goal = self.options.goal(input_dependent=self.input_dependent) / 100 * found.value
+        return found.by_keys > max(1.3 * found.by_groups, goal / 2)

@@ -1,0 +1,65 @@
+"""The one definition of a time's 95% interval: where the same run, made again, would centre."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from kembench.measure.time.samples import Samples
+from kembench.measure.time.selection import Selection
+from kembench.measure.time.statistics import Estimate, Values, estimate
+
+# A run cannot see what stays the same from its start to its end, such as the load that other
+# machines put on a shared cache. `check_timing.py repeat` tests this allowance for it.
+BETWEEN_RUNS = 0.003
+
+# The most that a counter's steps can shift each statistic of a constant time, in steps.
+_ROUNDING = {"mean": 0.25, "iqm": 0.5}
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A statistic, with the parts of its half-width."""
+
+    value: float
+    by_groups: float  # From sampling processes and inputs.
+    by_keys: float  # From sampling keys, which many inputs may share.
+    resolution: float
+    frequency: float  # A time in ticks or nanoseconds follows the core's frequency.
+
+    @property
+    def sampling(self) -> float:
+        """The part that more samples would narrow."""
+        return max(self.by_groups, self.by_keys)
+
+    @property
+    def fixed(self) -> float:
+        return math.hypot(BETWEEN_RUNS * self.value, self.resolution, self.frequency)
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.value, math.hypot(self.sampling, self.fixed))
+
+
+def interval(
+    samples: Samples,
+    selection: Selection,
+    values: Values,
+    statistic: str,
+    *,
+    step: float,
+    is_in_cycles: bool,
+    has_keys: bool,
+) -> Interval:
+    """`values` holds one value for each of the samples, in the same unit as `step`."""
+    kept, values = samples[selection.kept], values[selection.kept]
+    found = estimate(values, selection.groups, statistic)
+    by_keys = estimate(values, kept["key"], statistic) if has_keys else found
+    frequencies = np.quantile(kept["latency"], [0.1, 0.9])
+    return Interval(
+        value=found.value,
+        by_groups=found.half_width,
+        by_keys=by_keys.half_width if has_keys else 0,
+        resolution=_ROUNDING.get(statistic, 1) * step,
+        frequency=0 if is_in_cycles else found.value * float(frequencies[1] / frequencies[0] - 1),
+    )

@@ -1,0 +1,132 @@
+"""Start the worker processes that depend on time, each on the timing core and with new addresses.
+
+bench/calls.h describes their options."""
+
+import itertools
+import random
+import time
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kembench.measure.time import samples as sampling
+from kembench.measure.time.calibration import Calibration, LoadMeter
+from kembench.measure.time.counters import LATENCY_PROBE_CYCLES, THROUGHPUT_PROBE_ADDS, Stopwatch
+from kembench.measure.time.samples import Samples
+from kembench.model.failure import Failure
+from kembench.model.status import Status
+from kembench.runner.benchmark import Benchmark
+from kembench.targets.base import Target
+
+_FIRST_KEYS = 128  # Enough for every call of one process to have its own.
+_LEAST_KEYS = 4
+_MOST_KEYS = 4096  # As in bench/keys.h.
+_KEYGEN_NS = 60_000_000  # To spend on making keys, each time that more are needed.
+_WARM_UP_INPUTS = 4
+# For an operation of up to this many nanoseconds: the least warm-up calls, and their least time.
+# A longer operation hides a cold start.
+_WARM_UPS = {400_000: "3,300000", 3_000_000: "1,0"}
+_PATIENCE_NS = 10_000_000  # How long one process may wait for an undisturbed core.
+_CALIBRATION_PAUSE = 0.02  # Seconds, growing by as much each time.
+
+
+class Input(NamedTuple):
+    number: int  # Seeds its random bytes.
+    key: int
+
+    def __str__(self) -> str:
+        return f"{self.number}:{self.key}"
+
+
+class InputSource:
+    """Deals out new inputs for one implementation. Their keys are made once and kept in a file."""
+
+    def __init__(self, benchmark: Benchmark, generator: random.Random) -> None:
+        self.benchmark = benchmark
+        self._random = generator
+        self._numbers = itertools.count()
+        self._key_count = self._next_key = 0
+        self.options = {"store": f"{benchmark.runner.path}.keys"}
+        self.options["input_seed"] = str(generator.getrandbits(63))
+
+    def add_keys(self) -> None:
+        """Double their number, as far as the time for it allows."""
+        if self._key_count < _MOST_KEYS:
+            answer = self.benchmark.runner.ask(
+                "keys",
+                store=self.options["store"],
+                seed=self._random.getrandbits(63),
+                least=max(_LEAST_KEYS, self._key_count + 1),
+                most=min(_MOST_KEYS, max(_FIRST_KEYS, 2 * self._key_count)),
+                nanoseconds=_KEYGEN_NS,
+            )
+            self._next_key, self._key_count = self._key_count, answer[0]["keys"]
+
+    def new(self) -> Input:
+        if self._key_count == 0:
+            self.add_keys()
+        key, self._next_key = self._next_key, (self._next_key + 1) % self._key_count
+        return Input(next(self._numbers), key)
+
+
+class Calls(NamedTuple):
+    inputs: list[Input]
+    nanoseconds: float | None = None  # Of one call, roughly. Without it there is no warm-up.
+
+
+class Workers:
+    """They run one at a time. This also keeps the calibration that tells a disturbed core."""
+
+    def __init__(self, target: Target, watch: Stopwatch, seed: int, *, recalibrate: bool) -> None:
+        self.watch = watch
+        self.random = random.Random(seed)
+        self.calibration = Calibration(target.machine, forget=recalibrate)
+        self._core = target.machine.core or 0
+        self._load = LoadMeter(target)
+        self._numbers = itertools.count()
+        self._probes: list[Samples] = []
+        self._next_calibration = 0.0
+
+    def ask(
+        self, command: str, source: InputSource, calls: dict[str, Calls], **options: Any
+    ) -> list[dict[str, Any]]:
+        options["warm_up"] = ",".join(str(source.new()) for _ in range(_WARM_UP_INPUTS))
+        for operation, (inputs, nanoseconds) in calls.items():
+            options[operation] = ",".join(map(str, inputs))
+            for most, warm_up in _WARM_UPS.items():
+                if nanoseconds and nanoseconds <= most:
+                    options.setdefault(f"{operation}_warm_up", warm_up)
+        if ratio := self.calibration.ratio:
+            highest = ratio * (1 + sampling.RATIO_TOLERANCE)
+            options["ratio"] = round(1000 * highest * THROUGHPUT_PROBE_ADDS / LATENCY_PROBE_CYCLES)
+            options.setdefault("patience", _PATIENCE_NS)
+        seconds = sum((len(each.inputs) + 5) * (each.nanoseconds or 0) for each in calls.values())
+        return source.benchmark.runner.ask(
+            command,
+            expected=10 * seconds / 1e9,
+            core=self._core,
+            seed=self.random.getrandbits(63),
+            **self.watch.options,
+            **source.options,
+            **options,
+        )
+
+    def time(
+        self, source: InputSource, calls: dict[str, Calls], **options: Any
+    ) -> dict[str, Samples]:
+        number = next(self._numbers)
+        taken = {
+            answer["operation"]: sampling.convert(answer["rows"], self.watch, number)
+            for answer in self.ask("time", source, calls, **options)
+        }
+        if taken.keys() != calls.keys():
+            raise Failure(Status.CRASHED, "it exited while it was being timed")
+        return taken
+
+    def calibrate(self, source: InputSource) -> None:
+        """Run the probes with no calls between them, ever less often as the run goes on."""
+        if time.monotonic() >= self._next_calibration:
+            inputs = [Input(0, 0)] * max(25, 250 // self.watch.scale)
+            self._probes.append(self.time(source, {"idle": Calls(inputs)}, patience=0)["idle"])
+            self.calibration.update(np.concatenate(self._probes), self._load.read())
+            self._next_calibration = time.monotonic() + _CALIBRATION_PAUSE * len(self._probes)

@@ -1,0 +1,63 @@
+"""Running the verified binary under one of Valgrind's tools."""
+
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from kembench.model.failure import Failure
+from kembench.runner.benchmark import Benchmark
+from kembench.runner.protocol import check_outcome, runner_arguments
+from kembench.targets.base import Target
+from kembench.targets.local import run_process
+from kembench.util import tools
+
+_SLOWDOWN = 20
+_LARGEST_FRAME = 256 << 20  # The runner's whole stack, so that no frame is taken for a switch.
+
+
+class CannotRun(Exception):
+    """The binary works, but not under Valgrind."""
+
+
+def why_not(target: Target) -> str | None:
+    if not target.is_local:
+        return "Valgrind runs only on the local machine."
+    if target.machine.system == "Darwin":
+        return "Valgrind does not run on current macOS."
+    return None if tools.find("valgrind") else tools.missing("valgrind")
+
+
+@cache
+def version() -> str:
+    command = [tools.require("valgrind"), "--version"]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+
+
+@contextmanager
+def run(
+    benchmark: Benchmark, options: list[str], command: str, operations: list[str]
+) -> Iterator[tuple[list[dict[str, Any]], Path]]:
+    """Yield the runner's answers, and the scratch folder with the tool's files."""
+    timeout = round(benchmark.runner.timeout * _SLOWDOWN)
+    words = [tools.require("valgrind"), "--command-line-only=yes", "--vgdb=no", *options]
+    words += [f"--max-stackframe={_LARGEST_FRAME}", benchmark.runner.path]
+    words += runner_arguments(
+        command, {**benchmark.on_saved_inputs(operations), "timeout": timeout}
+    )
+    with tempfile.TemporaryDirectory(dir=Path(benchmark.runner.path).parent) as folder:
+        outcome = run_process(words, timeout + 5, Path(folder))
+        try:
+            answers = check_outcome(outcome, words, timeout)
+        except Failure as failure:
+            logs = [log.read_text(errors="replace") for log in Path(folder).glob("log.*")]
+            said = "".join([outcome.stderr, *logs])
+            if "Illegal instruction" in failure.detail or "SIGILL" in said:
+                raise CannotRun(
+                    "it has instructions that Valgrind lacks, such as AVX-512"
+                ) from None
+            raise CannotRun(failure.detail) from None
+        yield answers, Path(folder)

@@ -1,0 +1,127 @@
+"""The record of one run, as a results folder stores it. docs/results.md describes each key."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from kembench.model.machine import Machine
+from kembench.model.scheme import Kind, SchemeInfo
+from kembench.model.status import Status
+from kembench.util.files import file_name
+
+FORMAT_VERSION = 2
+
+Keccak = Literal["common", "private", "outside"]
+
+
+class Quantity(NamedTuple):
+    """One row of summary.csv, less the three columns that say whose it is."""
+
+    operation: str
+    metric: str
+    value: float | None
+    unit: str
+    status: Status = Status.OK
+    low: float | None = None
+    high: float | None = None
+
+
+class BuildInfo(BaseModel):
+    compiler: str
+    version: str
+    flags: str
+
+
+class TimingInfo(BaseModel):
+    counter: str
+    unit: str
+    statistic: str
+    precision: float | None = None  # The half-width aimed at, in percent.
+    input_precision: float | None = None  # The same, where the cost depends on the input.
+    # Whether the intervals allow for the variation between runs. In format version 1 they do not.
+    covers_other_runs: bool = False
+    budget: float | None = None  # Seconds.
+    iterations: int | None = None
+    seconds: float = 0
+    seed: int = 0
+    overhead: float = 0
+    step: float = 0
+    ticks_per_ns: float = 0
+    quiet_ratio: float | None = None
+    quiet_share: float | None = None
+    refused: dict[str, str] = {}
+
+
+class SourceInfo(BaseModel):
+    """The state of an added scheme's folder when it was built."""
+
+    sha256: str = ""  # Of the names and contents of its files.
+    commit: str = ""  # Empty if git does not track the folder.
+    modified: bool = False  # Whether its files differ from that commit.
+
+
+class Entry(BaseModel):
+    """One implementation of one scheme, in one build."""
+
+    scheme: str
+    implementation: str
+    build: str
+    kind: Kind = "portable"
+    status: Status = Status.OK
+    detail: str = ""
+    log: str = ""
+    keccak: Keccak | None = None
+    kat: Literal["matched", "none"] | None = None
+    kat_records: int = 0
+    round_trips: int = 0
+    key_pairs: int = 0  # How many its round trips used.
+    audited: list[str] = []  # The operations whose branches and addresses were audited.
+    source: SourceInfo | None = None
+    libraries: dict[str, str] = {}  # The version of each linked library.
+    noise: dict[str, str] = {}  # For each operation whose time is noisy, the cause and the cure.
+    flags: str = ""
+    sha256: str = ""
+    memory_method: Literal["massif", "painting"] | None = None
+    notes: list[str] = []
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.scheme, self.implementation, self.build
+
+    @property
+    def file_stem(self) -> str:
+        """The start of the names of its logs and other files."""
+        return ".".join(map(file_name, self.key))
+
+
+@dataclass
+class EntryResults:
+    """All that a run stores about one entry."""
+
+    entry: Entry
+    quantities: list[Quantity] = field(default_factory=list)
+    # Rows for the folder's other tables, by file name, less the columns that name the entry.
+    tables: dict[str, list[list[Any]]] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)  # Texts, by their paths in the folder.
+
+
+class RunInfo(BaseModel):
+    """run.json."""
+
+    format_version: int = FORMAT_VERSION
+    kembench: str = ""
+    commit: str = ""
+    command: list[str] = []
+    started: str = ""
+    finished: str = ""
+    interrupted: bool = False
+    measured: list[str] = []
+    machine: Machine
+    builds: dict[str, BuildInfo] = {}
+    timing: TimingInfo | None = None
+    packages: dict[str, str] = {}
+    schemes: dict[str, SchemeInfo] = {}
+    entries: list[Entry] = []
+    failure_rates: list[dict[str, str | int | float]] = []
+    notes: list[str] = []

@@ -1,1 +1,0 @@
-"""Figures from papers: those in results/published/, and a user's own CSV."""

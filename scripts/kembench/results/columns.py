@@ -1,0 +1,15 @@
+"""The columns of the tables in a results folder. docs/results.md describes them."""
+
+KEY_COLUMNS = ["scheme", "implementation", "build"]
+SUMMARY_COLUMNS = [*KEY_COLUMNS, "operation", "metric", "value", "low", "high", "unit", "status"]
+PROFILE_COLUMNS = [*KEY_COLUMNS, "operation", "basis", "function", "group", "self", "inclusive"]
+SYMBOL_COLUMNS = [*KEY_COLUMNS, "symbol", "section", "origin", "bytes"]
+AUDIT_COLUMNS = [*KEY_COLUMNS, "operation", "kind", "function", "place"]
+TIMELINE_COLUMNS = [*KEY_COLUMNS, "operation", "instructions", "stack", "heap", "heap_extra"]
+
+# From each kind of finding in audit.csv to the metric that counts it.
+AUDIT_METRICS = {
+    "branch": "secret_branches",
+    "address": "secret_addresses",
+    "division": "divisions",
+}

@@ -1,0 +1,1 @@
+"""Build each implementation with the C runner, call the runner's commands, and verify it."""

@@ -1,0 +1,71 @@
+"""One implementation in one build, while a run works on it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from kembench.build.plan import Program
+from kembench.model.failure import Failure, as_failure
+from kembench.model.run import Entry, EntryResults
+from kembench.model.scheme import Implementation
+from kembench.model.status import Status
+from kembench.runner.client import Runner
+from kembench.util.console import say
+from kembench.util.errors import KembenchError
+
+
+@dataclass(eq=False)
+class Benchmark:
+    """It joins what is built, what runs it and what is stored. Only a benchmark that has been
+    built without a failure has a program and a runner."""
+
+    implementation: Implementation
+    results: EntryResults
+    program: Program = field(init=False)
+    runner: Runner = field(init=False)
+    verified: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.entry.scheme} {self.entry.implementation}"
+
+    @property
+    def entry(self) -> Entry:
+        return self.results.entry
+
+    @property
+    def ok(self) -> bool:
+        return self.entry.status == Status.OK
+
+    @property
+    def operations(self) -> list[str]:
+        return self.implementation.operations
+
+    @property
+    def all_operations(self) -> list[str]:
+        return self.implementation.all_operations
+
+    def on_saved_inputs(self, operations: list[str]) -> dict[str, Any]:
+        """The runner's options that run these operations on inputs made beforehand."""
+        store = self.runner.prepare_inputs(self.all_operations)
+        return {"store": store, **dict.fromkeys(operations, 1)}
+
+    def fail(self, failure: Failure) -> None:
+        entry = self.entry
+        entry.status, entry.detail = failure.status, failure.detail
+        if failure.status.is_failure:
+            entry.log = f"logs/{entry.file_stem}.log"
+            self.results.files[entry.log] = failure.report
+        colour = "red" if failure.status.is_failure else "yellow"
+        say(f"{self} ({entry.build}): {failure.status}: {failure.detail}", colour)
+
+    @contextmanager
+    def attempt(self, *passing: type[Exception]) -> Iterator[None]:
+        """An error in the block fails this benchmark alone. What concerns the whole run passes
+        through: a KembenchError, such as a lost connection, and the errors in `passing`."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, (KembenchError, *passing)):
+                raise
+            self.fail(as_failure(error))

@@ -1,0 +1,192 @@
+"""Build and verify every selected implementation with every compiler and set of flags."""
+
+import shlex
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from kembench.build import libraries, origin
+from kembench.build.ninja import first_error
+from kembench.build.plan import Plan
+from kembench.build.toolchain import toolchains
+from kembench.catalogue import packages
+from kembench.catalogue.selection import Selection
+from kembench.catalogue.vectors import Record
+from kembench.model.failure import Failure
+from kembench.model.run import Entry, EntryResults
+from kembench.model.scheme import BuildSpec, Implementation
+from kembench.model.status import Status
+from kembench.runner import round_trips, trials
+from kembench.runner.benchmark import Benchmark
+from kembench.runner.client import Runner
+from kembench.runner.verify import verify
+from kembench.targets.base import Target
+from kembench.targets.connect import connect
+from kembench.util import paths, progress
+from kembench.util.console import say
+from kembench.util.errors import UsageError
+from kembench.util.files import locked
+from kembench.util.hashing import digest
+
+DEFAULT_TIMEOUT = 60
+_EMULATOR_SLOWDOWN = 10
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    selection: Selection
+    compilers: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    target: str = "local"
+    timeout: float = DEFAULT_TIMEOUT
+    quick: bool = False  # Allow less time for round trips.
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.timeout <= 86_400:
+            raise UsageError(f"--timeout {self.timeout}: give from 1 to 86,400 seconds.")
+
+
+class BuildMatrix:
+    """One benchmark for each implementation in each build. A failure stays with its benchmark."""
+
+    def __init__(self, options: BuildOptions, chosen: list[Implementation], target: Target) -> None:
+        self.target = target
+        self.notes: list[str] = []
+        self.toolchains = toolchains(options.compilers, options.flags, target)
+        emulated = target.machine.emulated
+        self._timeout = options.timeout * (_EMULATOR_SLOWDOWN if emulated else 1)
+        self._seconds = round_trips.seconds_allowed(quick=options.quick, emulated=emulated)
+        chosen = self._for_this_architecture(chosen, bool(options.selection.implementations))
+        self.packages = {packages.COMMON, *(each.package for each in chosen if each.package)}
+        packages.fetch(self.packages)
+        self.plans = [Plan(toolchain) for toolchain in self.toolchains]
+        self.benchmarks: list[Benchmark] = []
+        self._specs: dict[Benchmark, BuildSpec] = {}
+        self._first_records: dict[Benchmark, Record] = {}  # Of the external folders.
+        for plan in self.plans:
+            for implementation in chosen:
+                self._add(implementation, plan)
+
+    def note(self, text: str) -> None:
+        """Tell the user now, and the reader of the report later."""
+        self.notes.append(text)
+        say(text, "yellow")
+
+    def _for_this_architecture(
+        self, chosen: list[Implementation], by_name: bool
+    ) -> list[Implementation]:
+        """Another architecture's code gets a row only if it was asked for by name, or if it is all
+        that an external folder holds."""
+        here = self.target.machine.architecture
+        native = [each for each in chosen if each.architecture in (None, here)]
+        runnable = {each.scheme for each in native}
+        kept = native + [each for each in chosen if each.external and each.scheme not in runnable]
+        skipped = ", ".join(sorted({each.name for each in chosen if each not in kept}))
+        if not kept:
+            raise UsageError(
+                f"The {skipped} code needs {chosen[0].architecture}, and the target is {here}. "
+                "Choose another --impl, or a --target that can run it."
+            )
+        if skipped and not by_name:
+            self.note(f"Skipped the {skipped} implementations, since the target is {here}.")
+            return kept
+        return chosen
+
+    def _add(self, implementation: Implementation, plan: Plan) -> None:
+        spec, machine = implementation.spec(), self.target.machine
+        entry = Entry(
+            scheme=implementation.scheme,
+            implementation=implementation.name,
+            build=plan.toolchain.name,
+            kind=implementation.kind,
+            notes=spec.notes,
+        )
+        benchmark = Benchmark(implementation, EntryResults(entry))
+        self.benchmarks.append(benchmark)
+        self._specs[benchmark] = spec
+        if implementation.architecture not in (None, machine.architecture):
+            benchmark.fail(Failure(Status.UNSUPPORTED, f"needs {implementation.architecture}"))
+        elif lacking := sorted(set(spec.features) - set(machine.features)):
+            benchmark.fail(Failure(Status.UNSUPPORTED, f"this CPU lacks {', '.join(lacking)}"))
+
+    @property
+    def running(self) -> list[Benchmark]:
+        """Those that nothing has gone wrong with."""
+        return [benchmark for benchmark in self.benchmarks if benchmark.ok]
+
+    @property
+    def failed(self) -> list[Benchmark]:
+        return [each for each in self.benchmarks if each.entry.status.is_failure]
+
+    def _plan(self, benchmark: Benchmark, plan: Plan) -> None:
+        implementation, entry = benchmark.implementation, benchmark.entry
+        spec = self._specs[benchmark]
+        if implementation.external:
+            start = partial(Runner, target=self.target, timeout=self._timeout)
+            spec, self._first_records[benchmark] = trials.resolve(
+                benchmark, plan, self.target.machine, start
+            )
+        elif spec.meta and spec.meta.parents[1] != (paths.ROOT / "crypto_kem").resolve():
+            entry.source = origin.describe(spec.meta.parent, spec, plan.scheme_compiler(spec))
+        program = benchmark.program = plan.add(implementation, spec)
+        entry.flags = shlex.join(program.flags)
+        if not implementation.external:
+            entry.libraries = libraries.versions(libraries.linked(program), spec.libraries)
+
+    def build_each(self, outputs: dict[Benchmark, list[Path]], title: str) -> dict[Path, str]:
+        """Make these outputs of each benchmark's plan. Returns the logs of those that failed."""
+        logs: dict[Path, str] = {}
+        for plan in self.plans:
+            own = [path for each in outputs if each.program.plan is plan for path in outputs[each]]
+            logs |= plan.graph.build(own, title.replace("{build}", plan.toolchain.name))
+        return logs
+
+    def build(self) -> None:
+        plans = {plan.toolchain.name: plan for plan in self.plans}
+        for benchmark in self.running:
+            with benchmark.attempt():
+                self._plan(benchmark, plans[benchmark.entry.build])
+        executables = {each: [each.program.executable] for each in self.running}
+        logs = self.build_each(executables, "Building with {build}")
+        for benchmark, (executable,) in executables.items():
+            with benchmark.attempt():
+                if log := logs.get(executable):
+                    raise Failure(Status.BUILD_FAILED, first_error(log), log)
+                benchmark.entry.sha256 = digest(executable)
+                benchmark.runner = Runner(benchmark.program, self.target, self._timeout)
+
+    def verify(self) -> None:
+        work = partial(verify, seconds=self._seconds)
+        progress.each("Verifying", self.running, work, self.target.jobs)
+        trials.check_agreement(self._first_records)
+
+    def show_logs(self) -> None:
+        """For commands that have no results folder to keep them in."""
+        for each in self.failed:
+            say(f"\n{each}: {each.results.files[each.entry.log][-3000:]}")
+
+
+@contextmanager
+def open_matrix(options: BuildOptions, timing_command: str = "") -> Iterator[BuildMatrix]:
+    """Connect and fetch. No other process touches these builds until the block ends.
+
+    A caller that will take timings gives its command line. It then waits, once the options have
+    proved valid, until no other such command runs on this machine."""
+    chosen = options.selection.resolve()
+    with ExitStack() as stack:
+        target = stack.enter_context(closing(connect(options.target)))
+        matrix = BuildMatrix(options, chosen, target)
+        if timing_command:
+            waiting = (
+                "Another kembench is running on this machine, and this one would disturb its "
+                "timing. Waiting for it to finish."
+            )
+            lock = Path(tempfile.gettempdir()) / "kembench.lock"
+            stack.enter_context(locked(lock, waiting, timing_command))
+        for folder in sorted({toolchain.folder for toolchain in matrix.toolchains}):
+            waiting = "Waiting for another kembench to finish."
+            stack.enter_context(locked(folder / "lock", waiting, timing_command))
+        yield matrix

@@ -1,0 +1,83 @@
+"""The trial runs that an external folder needs before it has an ordinary build specification."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from kembench.build.external.resolve import ExternalBuild
+from kembench.build.plan import Plan, Program
+from kembench.catalogue import vectors
+from kembench.catalogue.vectors import Record
+from kembench.model.failure import Failure
+from kembench.model.machine import Machine
+from kembench.model.scheme import BuildSpec
+from kembench.model.status import Status
+from kembench.runner.benchmark import Benchmark
+from kembench.runner.client import Runner
+from kembench.runner.verify import kat_records
+
+_TRIAL_RECORDS = 3
+
+Start = Callable[[Program], Runner]
+
+
+def _try_common_shake(
+    build: ExternalBuild, written: Program, start: Start, own: list[Record] | None
+) -> Program:
+    """The common SHAKE stays only if the outputs do. `own` is None if they never repeat."""
+    swap, notes = build.sources.swap(), build.entry.notes
+    if not (names := ", ".join(unit.source.name for unit in swap.displaced)):
+        return written
+    reason = "its outputs do not repeat, so they cannot be compared"
+    if own is not None:
+        try:
+            swapped = build.link(build.sources.spec_for(swap))
+            if kat_records(start(swapped), _TRIAL_RECORDS) == own:
+                notes.append(f"The common SHAKE stands in for its {names}.")
+                return swapped
+            reason = "its outputs change on the common one"
+        except Failure as failure:
+            reason = f"the common one does not fit ({failure.status})"
+    notes.append(f"Keeps the SHAKE of its {names}: {reason}.")
+    return build.link(replace(written.spec, private_shake=True))
+
+
+def resolve(
+    benchmark: Benchmark, plan: Plan, machine: Machine, start: Start
+) -> tuple[BuildSpec, Record]:
+    """Its final specification, and its first KAT record, which is zeroed if it does not repeat."""
+    build = ExternalBuild(plan, benchmark.implementation, benchmark.entry)
+    written = build.as_written(machine.features)
+    runner, notes = start(written), benchmark.entry.notes
+    records = kat_records(runner, _TRIAL_RECORDS)
+    repeats = kat_records(runner, 1) == records[:1]
+    if not repeats:
+        notes.append("One seed gives differing outputs: it has its own randomness.")
+    elif records[0]["pk"] == records[1]["pk"]:
+        notes.append("Every seed gives the same key: it ignores randombytes.")
+    program = _try_common_shake(build, written, start, records if repeats else None)
+    first = {name: value if repeats else bytes(len(value)) for name, value in records[0].items()}
+    return build.examine(program), first
+
+
+def _compare(benchmark: Benchmark, own: Record, other: Benchmark, its: Record) -> None:
+    cure = "If they are different schemes, give each folder its own --add"
+    name = other.entry.implementation
+    if any(len(own[field]) != len(its[field]) for field in vectors.FIELDS):
+        raise Failure(Status.MISMATCH, f"its sizes differ from those of {name}. {cure}")
+    comparable = benchmark.entry.kat != "matched" and any(own["seed"]) and any(its["seed"])
+    if comparable and (fault := vectors.difference([its], [own])):
+        raise Failure(Status.MISMATCH, f"it disagrees with {name}: {fault[0]}. {cure}", fault[1])
+
+
+def check_agreement(first_records: dict[Benchmark, Record]) -> None:
+    """Implementations that share a scheme's name must give the same outputs. Each is compared with
+    the first that passed, and one with a KAT comes before one without."""
+    passed = [benchmark for benchmark in first_records if benchmark.ok]
+    references: dict[tuple[str, str], Benchmark] = {}
+    for benchmark in sorted(passed, key=lambda each: each.entry.kat != "matched"):
+        other = references.setdefault((benchmark.entry.scheme, benchmark.entry.build), benchmark)
+        try:
+            _compare(benchmark, first_records[benchmark], other, first_records[other])
+        except Failure as failure:
+            benchmark.results.quantities, benchmark.verified = [], False
+            benchmark.fail(failure)

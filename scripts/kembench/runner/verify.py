@@ -1,0 +1,111 @@
+"""Proving a binary correct before anything is measured."""
+
+import contextlib
+import hashlib
+import json
+from pathlib import Path
+
+from kembench.build import symbols
+from kembench.catalogue import vectors
+from kembench.model.failure import Failure
+from kembench.model.run import Quantity
+from kembench.model.status import Status
+from kembench.runner import round_trips
+from kembench.runner.benchmark import Benchmark
+from kembench.runner.client import Runner
+from kembench.util import paths
+from kembench.util.files import write_text
+
+
+def _check_sizes(benchmark: Benchmark) -> dict[str, int]:
+    sizes = benchmark.runner.ask("info")[0]
+    for name, size in benchmark.program.spec.sizes.items():
+        if sizes[name] != size:
+            raise Failure(
+                Status.KAT_FAILED, f"{name} has {sizes[name]} bytes; META.yml says {size}"
+            )
+    return sizes
+
+
+def _check_kats(benchmark: Benchmark) -> None:
+    kats = benchmark.program.spec.kats
+    text = benchmark.runner.kat(max(kats))
+    records = text.removesuffix("\n").split("\n\n")
+    for count, expected in sorted(kats.items()):
+        found = hashlib.sha256(("\n\n".join(records[:count]) + "\n").encode()).hexdigest()
+        if found != expected:
+            raise Failure(
+                Status.KAT_FAILED,
+                f"the SHA-256 of its first {count} KAT record(s) is wrong",
+                f"expected {expected}\nfound    {found}\n\n{records[0][:20_000]}\n",
+            )
+    benchmark.entry.kat, benchmark.entry.kat_records = "matched", max(kats)
+
+
+def kat_records(runner: Runner, count: int) -> list[vectors.Record]:
+    return list(vectors.parse(runner.kat(count).splitlines(), runner.path))
+
+
+def _check_vectors(benchmark: Benchmark) -> None:
+    """A folder may hold the files of several parameter sets: one of them must match."""
+    files = {path: vectors.read(path) for path in benchmark.program.spec.vectors}
+    found = kat_records(benchmark.runner, max(1, *map(len, files.values())))
+    faults = []
+    for path, expected in files.items():
+        fault = vectors.difference(expected or [{}], found[: len(expected) or 1])
+        if fault is None:
+            entry = benchmark.entry
+            entry.kat, entry.kat_records = "matched", max(entry.kat_records, len(expected))
+            return
+        faults.append((f"{path.name}: {fault[0]}", f"{path}: {fault[0]}\n{fault[1]}"))
+    detail = faults[0][0] if len(faults) == 1 else f"none of its {len(faults)} KAT files matches"
+    raise Failure(Status.KAT_FAILED, detail, "\n".join(log for _, log in faults))
+
+
+def _private_code(benchmark: Benchmark) -> list[list[str]]:
+    """The evidence of a Keccak of its own, and of a generator. Reading the symbols takes longer
+    than a KAT, so the answer is cached by the contents of the files that it comes from."""
+    program, toolchain = benchmark.program, benchmark.program.toolchain
+    own = program.own_objects
+    digest = hashlib.sha256(benchmark.entry.sha256.encode())
+    for file in [*own, Path(symbols.__file__), Path(__file__)]:
+        digest.update(file.read_bytes())
+    path = paths.build_dir() / "verified" / f"symbols-{digest.hexdigest()[:32]}.json"
+    with contextlib.suppress(FileNotFoundError, ValueError):
+        return list(json.loads(path.read_bytes()))
+    found = [
+        symbols.private_keccak(toolchain, program.executable, own),
+        symbols.private_generator(toolchain, program.executable, own),
+    ]
+    write_text(path, json.dumps(found))
+    return found
+
+
+def _check_common_code(benchmark: Benchmark) -> None:
+    entry = benchmark.entry
+    if benchmark.program.spec.outside_common_code:
+        entry.keccak = "outside"
+        return
+    evidence, calls = _private_code(benchmark)
+    entry.keccak = "private" if evidence or benchmark.program.spec.private_shake else "common"
+    if evidence:
+        entry.notes.append(f"Carries its own Keccak ({', '.join(evidence[:3])}).")
+    if calls:
+        entry.notes.append(f"Draws randomness of its own ({', '.join(calls)}).")
+
+
+def verify(benchmark: Benchmark, seconds: float) -> None:
+    """`seconds` is the time allowed for its round trips."""
+    with benchmark.attempt():
+        sizes = _check_sizes(benchmark)
+        if benchmark.program.spec.kats:
+            _check_kats(benchmark)
+        if benchmark.program.spec.vectors:
+            _check_vectors(benchmark)
+        benchmark.entry.kat = benchmark.entry.kat or "none"
+        round_trips.check(benchmark, seconds)
+        _check_common_code(benchmark)
+        benchmark.results.quantities += [
+            Quantity("", f"{name}_bytes", size, "bytes") for name, size in sizes.items() if size
+        ]
+        benchmark.verified = True

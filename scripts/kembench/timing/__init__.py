@@ -1,1 +1,0 @@
-"""Timing: counters, quiet samples and statistics. docs/timing.md explains the method."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of benchmarks: files, tools, errors and progress."""

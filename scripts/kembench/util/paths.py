@@ -1,0 +1,19 @@
+"""Where the C sources are and where builds go, in a checkout and in an installed package."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+INSTALLED = (_PACKAGE / "data").is_dir()
+
+# Holds crypto_kem/, common/, bench/, profiling/, platforms/ and results/published/.
+ROOT = _PACKAGE / "data" if INSTALLED else _PACKAGE.parents[1]
+
+
+def build_dir() -> Path:
+    """The folder for unpacked packages, builds, caches and calibrations."""
+    if chosen := os.environ.get("KEMBENCH_BUILD_DIR"):
+        return Path(chosen).resolve()
+    return platformdirs.user_cache_path("kembench") if INSTALLED else ROOT / "build"

@@ -1,0 +1,89 @@
+"""The real schemes of the default suite, built and verified once."""
+
+import pytest
+
+from kembench.build import binutils, symbols
+from kembench.catalogue.selection import Selection
+from kembench.runner.matrix import BuildOptions, open_matrix
+from support import kembench, need
+from toys import Results
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    need("valgrind")
+    out = tmp_path_factory.mktemp("default") / "out"
+    done = kembench("run", "--measure", "size,memory", "--out", out, env={"KEMBENCH_PLOTS": "0"})
+    return Results(out, done)
+
+
+def test_all_18_schemes_match_their_kats(results):
+    assert results.done.returncode == 0, results.done.stderr
+    assert len(results.run["schemes"]) == 18
+    for entry in results.run["entries"]:
+        assert entry["status"] == "unsupported" or entry["kat_records"] >= 10
+
+
+def test_massif_and_painting_agree_on_every_scheme(results):
+    sizes = results.summary.query("status == 'ok'").pivot(
+        index=["scheme", "implementation", "operation"], columns="metric", values="value"
+    )
+    sizes = sizes.dropna(subset="stack")
+    assert len(sizes) >= 18 * 3
+    assert {entry["memory_method"] for entry in results.run["entries"]} <= {"massif", None}
+    for name, row in sizes.iterrows():
+        assert row["stack_painted"] == pytest.approx(row["stack"], rel=0.05, abs=512), name
+        assert row["heap_counted"] == row["heap"], name
+
+
+def test_kindi_keeps_to_its_stack_and_has_no_heap(results):
+    kindi = results.summary[results.summary.scheme.str.startswith("kindi-")]
+    stacks = kindi.query("metric == 'stack'")
+    assert stacks.value.max() <= 24 * 1024
+    smallest = stacks.query("scheme == 'kindi-256-3-4-2' and implementation == 'clean'")
+    assert smallest.value.max() <= 12 * 1024
+    assert kindi.query("metric == 'heap'").value.max() == 0
+
+
+def test_every_binary_links_one_keccak_and_one_randombytes(results):
+    with open_matrix(BuildOptions(Selection(implementations=["clean"]))) as matrix:
+        matrix.build()
+        for benchmark in matrix.running:
+            toolchain, program = benchmark.program.toolchain, benchmark.program
+            linked = symbols.names(toolchain, [program.executable], defined=True)
+            assert sum("KeccakF1600_StatePermute" in name for name in linked) == 1
+            wanted = symbols.names(toolchain, program.objects, defined=False)
+            assert any(name.endswith("randombytes") for name in wanted)
+            assert any("shake" in name or "sha3" in name for name in wanted)
+
+
+def test_where_the_linker_puts_a_function_does_not_move_it_in_its_cache_line(results):
+    with open_matrix(BuildOptions(Selection(["ml-kem-768"], ["clean"]))) as matrix:
+        matrix.build()
+        (benchmark,) = matrix.benchmarks
+        listed = binutils.symbols(benchmark.program.toolchain, benchmark.program.executable)
+    hot = [each for each in listed if each.name.endswith(("StatePermute", "_ntt", "_rkprf"))]
+    assert len(hot) >= 3
+    assert {each.address % 64 for each in hot} == {0}
+
+
+def test_aarch64_code_is_verified_under_emulation_and_never_timed(tmp_path):
+    need("qemu-aarch64"), need("aarch64-linux-gnu-gcc")
+    chosen = ["--kem", "kindi-256-3-4-2,ml-kem-512,kyber512,lightsaber", "--impl", "aarch64"]
+    arguments = ["run", *chosen, "--target", "aarch64-linux", "--out", tmp_path]
+    results = Results(tmp_path, kembench(*arguments, env={"KEMBENCH_PLOTS": "0"}))
+    assert results.done.returncode == 0, results.done.stderr
+    keccaks = [results.entry(scheme)["keccak"] for scheme in chosen[1].split(",")]
+    assert keccaks == ["common", "common", "private", "private"]
+    times = results.summary.query("metric == 'time'")
+    assert set(times.status) == {"emulated"}
+    assert times.value.isna().all()
+    assert 1000 < results.value("kindi-256-3-4-2", "decaps", "stack") <= 24 * 1024
+
+
+def test_code_for_another_architecture_is_refused_in_the_targets_name(tmp_path):
+    need("qemu-aarch64"), need("aarch64-linux-gnu-gcc")
+    chosen = ["--kem", "kyber512", "--impl", "avx2"]
+    done = kembench("run", *chosen, "--target", "aarch64-linux", "--out", tmp_path)
+    assert done.returncode == 2
+    assert "needs x86_64, and the target is aarch64" in " ".join(done.stderr.split())
