@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "generator.h"
@@ -70,6 +71,8 @@ static void close_results(void) {
 }
 
 int main(int argc, char **argv) {
+    /* A scheme that crashes must leave no core file. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     results_descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, LOWEST_RESULTS_DESCRIPTOR);
     results = results_descriptor < 0 ? NULL : fdopen(results_descriptor, "w");
     if (argc < 2 || results == NULL || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
