@@ -6,10 +6,10 @@ a notebook or any thread may call them."""
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypedDict
 
 import pandas as pd
-from typing_extensions import Unpack
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+from typing_extensions import TypedDict, Unpack
 
 from kembench import measure, pipeline
 from kembench.analysis import frames
@@ -24,6 +24,7 @@ Folder = str | os.PathLike[str]
 Values = Folder | int | Iterable[Folder | int] | None  # One value of an option, or several.
 
 
+@with_config(ConfigDict(arbitrary_types_allowed=True))
 class RunOptions(TypedDict, total=False):
     """The options of `kembench run`, under the same names."""
 
@@ -56,7 +57,15 @@ def request(**options: Unpack[RunOptions]) -> pipeline.Request:
     """Check the options of a run, as far as that needs no target."""
     if unknown := sorted(options.keys() - RunOptions.__annotations__.keys()):
         known = ", ".join(RunOptions.__annotations__)
-        raise UsageError(f"A run has no option '{unknown[0]}'. There are: {known} and out.")
+        raise UsageError(
+            f"A run has no option '{unknown[0]}'. There are: {known} and out. Those of a report "
+            "belong to kembench.rank, or to `kembench report`."
+        )
+    try:
+        options = TypeAdapter(RunOptions).validate_python(options)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise UsageError(f"The option {fault['loc'][0]} is wrong: {fault['msg']}.") from None
     lists = {name: _texts(options.get(name)) for name in RunOptions.__annotations__}
     added = list(map(Path, lists["add"]))
     selection = Selection(lists["kem"], lists["impl"], lists["suite"], lists["category"], added)

@@ -55,7 +55,7 @@ def test_slow_inputs_are_kept_as_often_as_they_are_drawn():
     """Most slow calls are disturbed, so keeping only the undisturbed ones would prefer the fast."""
     core = Core(two_modes(5e4, 2e6, 0.62), bursts=0.5)
     series = core.time()
-    kept = series.samples[series.verdict.selection.kept]
+    kept = series.samples[series.verdict.chosen.kept]
     is_slow = core.chances[: kept["input"].max() + 1] < 0.62
     assert len(kept) == len(is_slow) > 1000
     assert np.array_equal(kept["value"] > 1e6, is_slow)

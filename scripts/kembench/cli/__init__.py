@@ -1,4 +1,5 @@
-"""The kembench command."""
+"""The kembench command, with one module for each subcommand. Those import the rest of the package
+inside their functions, so that --help is quick."""
 
 import importlib
 import io

@@ -1,4 +1,4 @@
-"""Telling the user what the constant-time audit found."""
+"""Print what the constant-time audit found, and which operations it covered."""
 
 from kembench.measure.audit.leaks import Leak
 from kembench.model.primitive import OPERATIONS

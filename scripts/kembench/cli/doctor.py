@@ -11,7 +11,7 @@ def command(
     cc: options.Cc = None,
     target: options.TargetName = "local",
     recalibrate: Annotated[
-        bool, typer.Option("--recalibrate", help="Forget how this core behaves when quiet.")
+        bool, typer.Option("--recalibrate", help="Forget how this core behaves when undisturbed.")
     ] = False,
 ) -> None:
     """Show this machine's tools, counters and noise, and how to improve them."""

@@ -1,4 +1,4 @@
-"""What a machine can do, and how to improve it."""
+"""Print what `kembench doctor` finds: the tools, the machine, its counters and its noise."""
 
 import shlex
 import subprocess
@@ -16,7 +16,7 @@ from kembench.targets.connect import connect
 from kembench.util import tools
 from kembench.util.console import out
 
-# Each program, its recipe in platforms/tools.yml, and what needs it.
+# Each program, its name in platforms/tools.yml, and what needs it.
 _TOOLS = [
     ("cc", "cc", "everything"),
     ("cargo", "cargo", "fetching the baselines"),
@@ -51,8 +51,8 @@ def _show_tools() -> None:
     _heading("Tools")
     found = [(name, _first_line(name, "--version"), *rest) for name, *rest in _TOOLS]
     found += [(n, _first_line("pkg-config", "--modversion", n), *rest) for n, *rest in _LIBRARIES]
-    for name, version, recipe, use in found:
-        cure = "" if version else tools.install_command(recipe)
+    for name, version, tool, use in found:
+        cure = "" if version else tools.install_command(tool)
         _line(name, version or f"missing; needed for {use}", cure)
 
 
@@ -70,10 +70,10 @@ def _show_machine(target: Target) -> None:
 
 
 def _show_counters(benchmark: Benchmark) -> counters.Stopwatch:
-    verdicts = counters.examine([benchmark])
-    watch = counters.choose(verdicts, None)
+    tested = counters.examine([benchmark])
+    watch = counters.choose(tested, None)
     _heading("Counters, best first")
-    for counter in counters.ranked(verdicts):
+    for counter in counters.ranked(tested):
         state = f"works: overhead {counter.overhead:.0f}, step {counter.step:.0f} {counter.unit}"
         if counter.refusal:
             state = f"refused: {counter.refusal}"

@@ -1,4 +1,4 @@
-"""`kembench failure-rate`"""
+"""kembench failure-rate."""
 
 from typing import Annotated
 
@@ -25,12 +25,12 @@ def command(
     for heading in ("claimed", "as printed", "drift removed"):
         table.add_column(heading, justify="right")
     for row in rows:
-        figures = (
+        values = (
             f"{row['claimed']:.0f}",
             f"{row['as_printed']:.1f}",
             f"{row['drift_removed']:.1f}",
         )
-        table.add_row(row["scheme"], *figures)
+        table.add_row(row["scheme"], *values)
     out.print(table)
     out.print(
         "Claimed: by the specification. As printed: by its algorithms. Drift removed: by this\n"

@@ -1,4 +1,4 @@
-"""`kembench lib`"""
+"""kembench lib."""
 
 from pathlib import Path
 from typing import Annotated

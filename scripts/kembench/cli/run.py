@@ -48,7 +48,7 @@ def command(
     ] = None,
     statistic: Annotated[str, _timing("NAME", "iqm (interquartile mean), median or mean.")] = "iqm",
     recalibrate: Annotated[
-        bool, _timing(None, "Forget how this core behaves when quiet.", "--recalibrate")
+        bool, _timing(None, "Forget how this core behaves when undisturbed.", "--recalibrate")
     ] = False,
     baseline: Annotated[
         str | None, _report("SCHEME[/IMPL]", "Give ratios to this scheme or implementation.")

@@ -30,7 +30,7 @@ _SHORTEST_MICROSECONDS = 25
 _PRECISION = 8  # The widest half-width that is `ok`, in percentage points.
 
 
-class Window(NamedTuple):
+class StackWindow(NamedTuple):
     """Whole calls, with the probes before and after them."""
 
     process: int
@@ -51,10 +51,10 @@ class Sampler:
         answers = benchmark.runner.ask("sample", **benchmark.on_saved_inputs(benchmark.operations))
         self._nanoseconds = {each["operation"]: max(1, each["ns"]) for each in answers}
         self._random_bytes = {each["operation"]: each["random_bytes"] for each in answers}
-        self._windows: dict[str, list[Window]] = defaultdict(list)
+        self._windows: dict[str, list[StackWindow]] = defaultdict(list)
         self._processes, self._seconds = 0, 0.0
 
-    def _undisturbed(self, operation: str) -> list[Window]:
+    def _undisturbed(self, operation: str) -> list[StackWindow]:
         """A window that was preempted has the same shares, since it stops the timer too."""
         ratio = self.workers.calibration.ratio
         return [
@@ -90,7 +90,7 @@ class Sampler:
             "sample", self.source, calls, samples=_STACKS_IN_A_WINDOW, **options
         ):
             probes = sampling.convert([[0, 0, 0, *answer["measurement"]]], self.workers.watch, 0)
-            window = Window(self._processes, probes, answer["anchor"], answer["stacks"])
+            window = StackWindow(self._processes, probes, answer["anchor"], answer["stacks"])
             self._windows[answer["operation"]].append(window)
         self._processes += 1
         self._seconds += time.monotonic() - started

@@ -12,7 +12,7 @@ from kembench.measure.session import COUNTER_UNIT, Measurement, Session
 from kembench.measure.time import counters, summary
 from kembench.measure.time import samples as sampling
 from kembench.measure.time.noise import Cause
-from kembench.measure.time.rounds import Rounds, Timed
+from kembench.measure.time.rounds import Rounds, TimedBenchmark
 from kembench.measure.time.series import Series, Verdict
 from kembench.measure.time.workers import Workers
 from kembench.model.primitive import REJECTIONS
@@ -25,7 +25,7 @@ def _table(benchmark: Benchmark, series: Series, verdict: Verdict) -> pd.DataFra
     """The series' rows of samples.csv.gz."""
     samples = series.samples
     kept, group = np.zeros(len(samples), int), np.full(len(samples), None)
-    kept[verdict.selection.kept], group[verdict.selection.kept] = 1, verdict.selection.groups
+    kept[verdict.chosen.kept], group[verdict.chosen.kept] = 1, verdict.chosen.groups
     return pd.DataFrame(
         {
             **dict(zip(KEY_COLUMNS, benchmark.entry.key, strict=True)),
@@ -46,7 +46,7 @@ def _table(benchmark: Benchmark, series: Series, verdict: Verdict) -> pd.DataFra
     )
 
 
-def _conclude_one(session: Session, timed: Timed, ratio: float | None) -> None:
+def _conclude_one(session: Session, timed: TimedBenchmark, ratio: float | None) -> None:
     benchmark, found = timed.benchmark, []
     for series in timed.series:
         series.verdict = verdict = series.judge(ratio)

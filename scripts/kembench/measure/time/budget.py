@@ -56,11 +56,11 @@ class Budget:
         self._only_slow = all(series in self._quotas for series in unsettled)
 
     def is_due(self, series: Series) -> bool:
-        """False for all, once the time is spent."""
+        """Whether this series may have a process now. None may once the time is spent."""
         taken = self._taken[series]
         if taken < _LEAST_PROCESSES:
             return True
-        # Slow processes may cost more than was foreseen. That is not taken from the quick ones.
+        # If slow series take longer than foreseen, the quick ones still get their time.
         if self.left == 0 and (self._is_strict or self._only_slow or self._progress >= 1):
             return False
         if series not in self._quotas or self._only_slow:

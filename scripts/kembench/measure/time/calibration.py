@@ -35,20 +35,22 @@ def find_ratio(samples: Samples) -> float | None:
     return float(np.median(peaks[peaks <= peaks[0] * (1 + RATIO_TOLERANCE)]))
 
 
-class Memory(BaseModel):
+class StoredRatio(BaseModel):
     ratio: float = Field(ge=_FASTEST_RATIO, le=10)
     misses: int = 0  # Runs in a row, on an idle machine, that found only a higher ratio.
 
 
 @dataclass(frozen=True)
 class Load:
-    """What else the system itself was running."""
+    """Whether other programs were busy on the timing core's SMT sibling, and on any other core."""
 
     sibling_busy: bool = False
     others_busy: bool = False
 
 
 class LoadMeter:
+    """Reads the load on each core since it was made, from the system's own counts."""
+
     def __init__(self, target: Target) -> None:
         self._target = target
         self._siblings = linux.siblings(target)
@@ -64,6 +66,8 @@ class LoadMeter:
 
 
 class Calibration:
+    """`ratio` is the best knowledge so far, or None. docs/timing.md gives the rules."""
+
     def __init__(self, machine: Machine, *, forget: bool = False) -> None:
         self._machine = machine
         identity = repr((machine.cpu, machine.target, machine.core, machine.virtual)).encode()
@@ -73,9 +77,9 @@ class Calibration:
         self.ratio = self.remembered.ratio if self.remembered else None
         self._next = self.remembered
 
-    def _recall(self) -> Memory | None:
+    def _recall(self) -> StoredRatio | None:
         try:
-            return Memory.model_validate_json(self.path.read_bytes())
+            return StoredRatio.model_validate_json(self.path.read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
 
@@ -89,26 +93,26 @@ class Calibration:
 
     @property
     def is_doubted(self) -> bool:
-        """This run saw a steady ratio, but a higher one than is remembered."""
+        """Whether this run saw a steady ratio, but only a higher one than is stored."""
         return bool(self._next and self.remembered and self._next.misses > self.remembered.misses)
 
     def update(self, samples: Samples, load: Load) -> None:
-        """Judge afresh from all the samples of the run so far."""
+        """Find the ratio again from all the probes of this run, and weigh it against the stored."""
         found, old = find_ratio(samples), self.remembered
         if found is None or not self._is_credible(found):
             self._next = old
         elif old is None:
-            self._next = None if load.sibling_busy else Memory(ratio=found)
+            self._next = None if load.sibling_busy else StoredRatio(ratio=found)
         elif found <= old.ratio * (1 + RATIO_TOLERANCE / 2):
             # Within the tolerance keep the lower, so that the ratio cannot creep up run by run.
-            self._next = Memory(ratio=min(found, old.ratio))
+            self._next = StoredRatio(ratio=min(found, old.ratio))
         elif load.others_busy:
             self._next = old
         elif self._machine.virtual and old.misses + 1 < _MISSES_TO_FORGET:
             # A neighbour, whom a guest cannot see, may be sharing the core all the while.
-            self._next = Memory(ratio=old.ratio, misses=old.misses + 1)
+            self._next = StoredRatio(ratio=old.ratio, misses=old.misses + 1)
         else:
-            self._next = Memory(ratio=found)
+            self._next = StoredRatio(ratio=found)
         self.ratio = self._next.ratio if self._next else None
 
     def save(self) -> None:

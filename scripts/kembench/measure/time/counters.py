@@ -1,4 +1,4 @@
-"""Choosing among the counters that the runner has tested."""
+"""Choose a counter among those that the runner has tested on the target."""
 
 import math
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _STEPS_IN_A_PROBE = 400
 
 @dataclass(frozen=True)
 class Counter:
-    """The runner's verdict on one counter. See bench/selftest.c."""
+    """What the runner found when it tested one counter. bench/selftest.c explains the fields."""
 
     name: str
     unit: str
@@ -54,13 +54,13 @@ class Stopwatch:
         return {"counter": self.counter.name, "timer": self.timer.name, "scale": self.scale}
 
 
-def ranked(verdicts: list[dict[str, Any]]) -> list[Counter]:
-    """Best first: real cycles, then the runner's own order."""
-    return sorted((Counter(**verdict) for verdict in verdicts), key=lambda c: c.unit != "cycles")
+def ranked(tested: list[dict[str, Any]]) -> list[Counter]:
+    """The counters of real cycles first, and otherwise in the runner's own order."""
+    return sorted((Counter(**each) for each in tested), key=lambda c: c.unit != "cycles")
 
 
-def choose(verdicts: list[dict[str, Any]], forced: str | None) -> Stopwatch:
-    counters = ranked(verdicts)
+def choose(tested: list[dict[str, Any]], forced: str | None) -> Stopwatch:
+    counters = ranked(tested)
     refused = {each.name: each.refusal for each in counters if each.refusal}
     timers = [each for each in counters if each.is_timer and not each.refusal]
     if not timers:
@@ -80,7 +80,7 @@ def choose(verdicts: list[dict[str, Any]], forced: str | None) -> Stopwatch:
 
 
 def examine(benchmarks: list[Benchmark]) -> list[dict[str, Any]]:
-    """Any runner will do, since none of its operations is called. The first that works is used."""
+    """Test the counters with the first runner that works. None of its operations is called."""
     detail = ""
     for benchmark in benchmarks:
         try:

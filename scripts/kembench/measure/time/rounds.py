@@ -19,8 +19,8 @@ _MOST_FAULTY_PROCESSES = 3
 
 
 @dataclass
-class Timed:
-    """One implementation, with a series for each of its operations."""
+class TimedBenchmark:
+    """A benchmark, with its source of inputs and a series for each of its operations."""
 
     source: InputSource
     series: list[Series]
@@ -31,12 +31,14 @@ class Timed:
 
 
 class Rounds:
+    """In a round, each benchmark that still needs samples gets one worker process."""
+
     def __init__(
         self, benchmarks: list[Benchmark], workers: Workers, options: TimingOptions
     ) -> None:
         self.workers, self.options = workers, options
         self.timed = [
-            Timed(
+            TimedBenchmark(
                 InputSource(each, workers.random),
                 [
                     Series(
@@ -53,13 +55,13 @@ class Rounds:
         self.budget = math.inf  # Seconds, once the operations' lengths are known.
         self._reviewed_at = 0.0  # The probe ratio by which all series were last judged.
 
-    def running(self) -> list[Timed]:
+    def running(self) -> list[TimedBenchmark]:
         return [each for each in self.timed if each.benchmark.ok]
 
     def _series(self) -> list[Series]:
         return [series for each in self.running() for series in each.series]
 
-    def _pilot(self, timed: Timed) -> None:
+    def _pilot(self, timed: TimedBenchmark) -> None:
         """Find roughly how long each operation takes. This decides how many inputs a process
         times, and nothing about which of them count."""
         source = timed.source
@@ -82,7 +84,7 @@ class Rounds:
         costs = {each: each.nanoseconds * each.group_size / 1e9 for each in self._series()}
         return Budget(costs, self.options, len(self.timed))
 
-    def _take(self, timed: Timed, due: list[Series]) -> None:
+    def _take(self, timed: TimedBenchmark, due: list[Series]) -> None:
         if any(series.needs_more_keys for series in due):
             timed.source.add_keys()
         ratio = self.workers.calibration.ratio
@@ -124,8 +126,8 @@ class Rounds:
     def run(self) -> None:
         budget = self._start()
         self.budget = budget.seconds
-        rounds = 0
-        with progress.bar("Times that are ok") as bar:
+        rounds, next_review = 0, 2
+        with progress.bar("Timing (times that are ok)") as bar:
 
             def show() -> None:
                 shown = [
@@ -142,7 +144,8 @@ class Rounds:
                     break
                 self._round(budget, show)
                 rounds += 1
-                if rounds % 2 == 0 or self.options.iterations:  # A group takes two rounds.
+                if rounds >= next_review and not self.options.iterations:
+                    next_review += 2 * math.ceil(rounds / 50)  # A group takes two rounds.
                     self._review()
                     for series in filter(lambda each: each.input_dependent, unsettled):
                         budget.extend_for(series)

@@ -20,7 +20,7 @@ Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
-class Selection:
+class KeptSamples:
     """The arrays hold one element for each input that counts."""
 
     kept: Indices  # The sample that gives its time.
@@ -92,7 +92,7 @@ def _depends_on_input(samples: Samples, inputs: _Inputs, counted: Mask, step: fl
     return bool(np.sqrt(np.mean(deviations**2)) > least)
 
 
-def each_sample(samples: Samples, kept: Mask, ratio: float | None, step: float) -> Selection:
+def each_sample(samples: Samples, kept: Mask, ratio: float | None, step: float) -> KeptSamples:
     """Where no input is timed twice, every sample is an input of its own. Only the undisturbed
     ones can show that, and a few outliers among them must not pass for a dependence on inputs."""
     undisturbed = sampling.undisturbed(samples, ratio)
@@ -103,18 +103,18 @@ def each_sample(samples: Samples, kept: Mask, ratio: float | None, step: float) 
     )
     indices = np.flatnonzero(kept)
     alternative = np.flatnonzero(undisturbed)
-    return Selection(
+    return KeptSamples(
         indices, samples["process"][indices], alternative, undisturbed[indices], bool(varies)
     )
 
 
-def select(samples: Samples, ratio: float | None, step: float) -> Selection:
+def select(samples: Samples, ratio: float | None, step: float) -> KeptSamples:
     """`step` is the resolution of the counter, in the unit of the samples' values."""
     if not is_repeatable(samples):
         return each_sample(samples, sampling.started_undisturbed(samples, ratio), ratio, step)
     inputs = _Inputs(samples, ratio, step)
     counted = inputs.attempts >= 2
-    return Selection(
+    return KeptSamples(
         kept=inputs.best[counted],
         groups=samples["process"][inputs.earliest[counted]],
         alternative=inputs.first[counted],
@@ -123,7 +123,7 @@ def select(samples: Samples, ratio: float | None, step: float) -> Selection:
     )
 
 
-def least_disturbed(samples: Samples) -> Selection:
+def least_disturbed(samples: Samples) -> KeptSamples:
     """For want of an undisturbed core: the samples that started on the least disturbed one."""
     share = min(1, max(0.25, 8 / len(samples)))
     kept = samples["ratio_before"] <= np.quantile(samples["ratio_before"], share)

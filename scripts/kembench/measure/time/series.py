@@ -13,7 +13,7 @@ from kembench.measure.time import samples as sampling
 from kembench.measure.time.counters import Stopwatch
 from kembench.measure.time.noise import Noise
 from kembench.measure.time.samples import Samples
-from kembench.measure.time.selection import Selection
+from kembench.measure.time.selection import KeptSamples
 from kembench.measure.time.statistics import Values, point
 from kembench.measure.time.uncertainty import Interval
 from kembench.measure.time.workers import Input
@@ -27,7 +27,9 @@ _INPUTS_FOR_P99 = 1000
 
 
 class Verdict(NamedTuple):
-    selection: Selection
+    """A time, the samples that it rests on, and whether it can be quoted."""
+
+    chosen: KeptSamples
     interval: Interval
     noise: Noise | None  # None if the time is `ok`.
 
@@ -39,27 +41,38 @@ class Series:
     options: TimingOptions
     nanoseconds: float = 0  # Of one call, roughly.
     has_keys: bool = True
-    samples: Samples = field(default_factory=lambda: np.zeros(0, sampling.DTYPE))
     verdict: Verdict | None = None  # As of the last review.
-    settled: bool = False
+    settled: bool = False  # It needs no more samples.
+    _parts: list[Samples] = field(default_factory=lambda: [np.zeros(0, sampling.DTYPE)])
+    _count: int = 0
 
     def add(self, samples: Samples) -> None:
-        self.samples = np.concatenate([self.samples, samples])
+        self._parts.append(samples)
+        self._count += len(samples)
+        if self.options.iterations:
+            self.settled = self._count >= self.options.iterations
+
+    @property
+    def samples(self) -> Samples:
+        if len(self._parts) > 1:
+            self._parts = [np.concatenate(self._parts)]
+        return self._parts[0]
 
     @property
     def input_dependent(self) -> bool:
-        return self.verdict is not None and self.verdict.selection.input_dependent
+        return self.verdict is not None and self.verdict.chosen.input_dependent
 
     @property
     def group_size(self) -> int:
+        """How many new inputs one process should time."""
         if iterations := self.options.iterations:
             share = min(500, math.ceil(iterations / _PROCESSES_FOR_ITERATIONS))
-            return min(share, iterations - len(self.samples))
+            return min(share, iterations - self._count)
         allowed, most = _CONSTANT_COST_GROUP
         if self.verdict and self.input_dependent:
             # Groups grow gradually, so that none outweighs all those before it.
             allowed, limit = _INPUT_DEPENDENT_GROUP
-            most = min(limit, max(most, len(self.verdict.selection.kept) // 3))
+            most = min(limit, max(most, len(self.verdict.chosen.kept) // 3))
         least = next(size for limit, size in _LEAST_GROUP.items() if self.nanoseconds <= limit)
         return min(most, max(least, math.ceil(allowed / self.nanoseconds)))
 
@@ -75,7 +88,7 @@ class Series:
         """Processes alternate between a group of new inputs and the second attempts at them. The
         few inputs that remain unconfirmed go along with either."""
         size, repeats = self.group_size, []
-        if len(self.samples) and not self.options.iterations:
+        if self._count and not self.options.iterations:
             second, doubtful = selection.to_repeat(self.samples, ratio, self.step("value"))
             chosen = np.concatenate([second, doubtful[:size]])
             repeats = [Input(*each) for each in chosen[["input", "key"]].tolist()]
@@ -91,7 +104,7 @@ class Series:
         is_estimated = column == "value" and self.watch.unit == "est-cycles"
         return counter.step / (timer.per_cycle if is_estimated else 1)
 
-    def interval(self, chosen: Selection, statistic: str, column: str | None = None) -> Interval:
+    def interval(self, chosen: KeptSamples, statistic: str, column: str | None = None) -> Interval:
         column = column or self._column
         return uncertainty.interval(
             self.samples,
@@ -106,7 +119,7 @@ class Series:
     def values(self, indices: selection.Indices) -> Values:
         return np.asarray(self.samples[self._column][indices])
 
-    def _select(self, ratio: float | None) -> Selection:
+    def _select(self, ratio: float | None) -> KeptSamples:
         if self.options.iterations:
             everything = np.ones(len(self.samples), dtype=bool)
             return selection.each_sample(self.samples, everything, ratio, self.step("value"))
@@ -142,11 +155,11 @@ class Series:
         return found.sampling <= (1 - 2 / max(4, groups)) * room
 
     def review(self, ratio: float | None) -> None:
+        """Judge the samples so far, and decide whether they are enough."""
         self.verdict = verdict = self.judge(ratio)
         if verdict is None or self.options.iterations:
-            self.settled = len(self.samples) >= (self.options.iterations or 1)
             return
-        chosen, groups = verdict.selection, verdict.selection.group_count
+        chosen, groups = verdict.chosen, verdict.chosen.group_count
         self.nanoseconds = float(self.samples["ns"][chosen.kept].mean())
         self.settled = (
             (verdict.noise is None or not verdict.noise.cause.more_samples_help)
@@ -159,7 +172,7 @@ class Series:
 
     @property
     def needs_more_keys(self) -> bool:
-        if self.settled or self.verdict is None or self.verdict.selection.group_count < 3:
+        if self.settled or self.verdict is None or self.verdict.chosen.group_count < 3:
             return False
         found = self.verdict.interval
         goal = self.options.goal(input_dependent=self.input_dependent) / 100 * found.value

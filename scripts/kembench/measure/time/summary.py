@@ -23,7 +23,7 @@ def _quantity(operation: str, metric: str, found: Estimate, unit: str, status: S
 def _distribution(series: Series, verdict: Verdict, status: Status) -> list[Quantity]:
     """Where the cost depends on the input, users quote the mean, the median or the 99th percentile.
     Each then has its own interval, and is noisy if that is too wide or cannot be known."""
-    chosen, values = verdict.selection, series.values(verdict.selection.kept)
+    chosen, values = verdict.chosen, series.values(verdict.chosen.kept)
     numbers = {
         "mean": float(values.mean()),
         "sd": float(values.std(ddof=1)) if len(values) > 1 else None,
@@ -43,7 +43,7 @@ def _distribution(series: Series, verdict: Verdict, status: Status) -> list[Quan
 
 
 def of_series(series: Series, verdict: Verdict) -> list[Quantity]:
-    operation, unit, chosen = series.operation, series.unit, verdict.selection
+    operation, unit, chosen = series.operation, series.unit, verdict.chosen
     status = Status.NOISY if verdict.noise else Status.OK
     if operation in REJECTIONS:
         valid = REJECTIONS[operation].operation

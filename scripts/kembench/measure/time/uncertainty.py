@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kembench.measure.time.samples import Samples
-from kembench.measure.time.selection import Selection
+from kembench.measure.time.selection import KeptSamples
 from kembench.measure.time.statistics import Estimate, Values, estimate
 
 # A run cannot see what stays the same from its start to its end, such as the load that other
@@ -43,7 +43,7 @@ class Interval:
 
 def interval(
     samples: Samples,
-    selection: Selection,
+    selection: KeptSamples,
     values: Values,
     statistic: str,
     *,
