@@ -300,11 +300,13 @@ def test_an_error_of_the_system_names_its_own_cure(error, said, monkeypatch, cap
 
 
 def test_a_second_run_is_told_who_has_the_lock_and_waits(tmp_path):
-    with locked(tmp_path / "kembench.lock", ""):
+    with locked(tmp_path / "kembench.lock", "", "kembench doctor"):
         process = start(tmp_path, "--measure", "size", env={"TMPDIR": str(tmp_path)})
         told = process.stderr.readline()
         assert "would disturb its timing" in told
-        assert re.search(rf"Process {os.getpid()} has held the lock since \d+-.*: \S", told)
+        assert re.search(
+            rf"Process {os.getpid()} has held the lock since \d+-.*: kembench doctor", told
+        )
         assert not (tmp_path / "out").exists()
     process.communicate()
     assert process.returncode == 0

@@ -53,6 +53,7 @@ class Sampler:
         self._random_bytes = {each["operation"]: each["random_bytes"] for each in answers}
         self._windows: dict[str, list[StackWindow]] = defaultdict(list)
         self._processes, self._seconds = 0, 0.0
+        self.due = list(self._nanoseconds)  # The operations that need another process.
 
     def _undisturbed(self, operation: str) -> list[StackWindow]:
         """A window that was preempted has the same shares, since it stops the timer too."""
@@ -63,18 +64,13 @@ class Sampler:
             if sampling.probes_undisturbed(window.probes, ratio).any()
         ]
 
-    @property
-    def due(self) -> list[str]:
-        """The operations that need another process."""
-        is_slow = self._seconds > _SECONDS
-        if self._processes >= (_LEAST_PROCESSES if is_slow else MOST_PROCESSES):
-            return []
-        return [
-            operation
-            for operation in self._nanoseconds
-            if sum(len(each.stacks) for each in self._undisturbed(operation)) < _PROCESSES * _STACKS
-            or len({each.process for each in self._undisturbed(operation)}) < _PROCESSES
-        ]
+    def _has_enough(self, operation: str) -> bool:
+        if self._processes >= (_LEAST_PROCESSES if self._seconds > _SECONDS else MOST_PROCESSES):
+            return True
+        windows = self._undisturbed(operation) if self._processes >= _PROCESSES else []
+        processes = {window.process for window in windows}
+        stacks = sum(len(window.stacks) for window in windows)
+        return len(processes) >= _PROCESSES and stacks >= _PROCESSES * _STACKS
 
     def take(self) -> None:
         """Run one process. A long operation gets a slower timer, and a window for each call."""
@@ -94,6 +90,7 @@ class Sampler:
             self._windows[answer["operation"]].append(window)
         self._processes += 1
         self._seconds += time.monotonic() - started
+        self.due = [operation for operation in self.due if not self._has_enough(operation)]
 
     def interpret(self) -> Findings:
         symboliser = frames.Symboliser(self.source.benchmark.program)

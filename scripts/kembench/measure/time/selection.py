@@ -124,9 +124,12 @@ def select(samples: Samples, ratio: float | None, step: float) -> KeptSamples:
 
 
 def least_disturbed(samples: Samples) -> KeptSamples:
-    """For want of an undisturbed core: the samples that started on the least disturbed one."""
+    """For want of an undisturbed core: the samples that started on the least disturbed one, and
+    of those the fastest of each input."""
     share = min(1, max(0.25, 8 / len(samples)))
     kept = samples["ratio_before"] <= np.quantile(samples["ratio_before"], share)
     if len(np.unique(samples["process"][kept])) < 2:
         kept[:] = True  # One process would give no interval.
-    return each_sample(samples, kept, None, 0)
+    fastest_first = np.flatnonzero(kept)[np.argsort(samples["value"][kept])]
+    once = fastest_first[np.unique(samples["input"][fastest_first], return_index=True)[1]]
+    return each_sample(samples, np.isin(np.arange(len(samples)), once), None, 0)
