@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from kembench.build import hooks
-from kembench.build.plan import common_includes, harness_flags
+from kembench.build.plan import common_includes, harness_flags, valgrind_flags
 from kembench.build.toolchain import toolchains
 from kembench.catalogue.selection import Selection
 from kembench.targets.local import Local
@@ -18,7 +17,7 @@ Command = list[str | Path]
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wvla", "-Werror"]
 CROSS = {"x86_64": "x86_64-linux-gnu", "aarch64": "aarch64-linux-gnu"}
-KINDI_SETS = ["kindi-256-5-2-2", "kindi-512-2-4-1"]  # Between them, every branch of the sources.
+KINDI_SETS = ["kindi-256-5-2-2", "kindi-512-2-4-1"]  # Together they compile every #if branch.
 
 
 def tracked(*patterns: str) -> list[str]:
@@ -27,7 +26,7 @@ def tracked(*patterns: str) -> list[str]:
 
 
 def check_c(sources: list[Path], flags: Command, architecture: str) -> Iterator[Command]:
-    """clang-tidy gives clang's own warnings too."""
+    """The commands that check C sources. clang-tidy also gives clang's own warnings."""
     triple = CROSS[architecture]
     yield ["clang-tidy", "--quiet", *sources, "--", f"--target={triple}", *WARNINGS, *flags]
     for source in sources:
@@ -36,15 +35,17 @@ def check_c(sources: list[Path], flags: Command, architecture: str) -> Iterator[
 
 def harness() -> Iterator[Command]:
     target = Local()
-    valgrind = hooks.compile_flags(toolchains([], [], target)[0])
+    valgrind = valgrind_flags(toolchains([], [], target)[0])
     target.close()
     kindi = Selection(KINDI_SETS[:1], ["clean"]).resolve()[0].spec()
     adapted: Command = ["-include", kindi.api, *kindi.flags, *(f"-I{i}" for i in kindi.includes)]
     adapted += [f"-DKEMBENCH_FUNCTIONS={kindi.function_prefix}", "-DKEMBENCH_MACROS="]
     sources = [Path(name) for name in tracked("bench/*.c", "platforms/*.c", "profiling/*.c")]
     sources += [Path(name) for name in tracked(":(glob)common/*.c") if "adapter" not in name]
-    glue = [Path("crypto_kem/x25519/kem.c"), Path("common/supplied/reseed.c")]
-    yield from check_c(glue, [*harness_flags(), *common_includes()], target.machine.architecture)
+    native_only = [Path("crypto_kem/x25519/kem.c"), Path("common/supplied/reseed.c")]
+    yield from check_c(
+        native_only, [*harness_flags(), *common_includes()], target.machine.architecture
+    )
     for architecture in CROSS:
         flags = [*harness_flags(), *common_includes()]
         flags += valgrind if architecture == target.machine.architecture else []
@@ -87,7 +88,7 @@ def commands() -> Iterator[Command]:
 
 def passes(command: Command) -> bool:
     words = [tools.require(str(command[0])), *map(str, command[1:])]
-    done = subprocess.run(words, capture_output=True, text=True, check=False)
+    done = tools.run(words)
     if done.returncode != 0:
         print(f"{command[0]} failed:\n{done.stdout}{done.stderr}", flush=True)
     return done.returncode == 0
@@ -96,9 +97,9 @@ def passes(command: Command) -> bool:
 def main() -> int:
     os.chdir(paths.ROOT)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        outcomes = list(pool.map(passes, commands()))
-    print(f"lint: {outcomes.count(False)} of {len(outcomes)} checks found faults")
-    return 0 if all(outcomes) else 1
+        passed = list(pool.map(passes, commands()))
+    print(f"lint: {passed.count(False)} of {len(passed)} checks found faults")
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Whose SHAKE and whose generator an added scheme runs on, and what its row says of that."""
+"""Whose SHAKE and generator an external folder runs on, and what its entry says of that."""
 
 import pytest
 

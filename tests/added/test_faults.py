@@ -1,4 +1,4 @@
-"""Sloppy code runs. Faulty code costs its own row, with a status and a log."""
+"""Sloppy code runs. Faulty code gets a status and a log, and does not stop the others."""
 
 import pytest
 

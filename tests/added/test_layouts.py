@@ -1,4 +1,4 @@
-"""Each layout, as researchers have it."""
+"""External folders in the layouts of NIST submissions, PQClean and SUPERCOP."""
 
 import csv
 import json
@@ -31,14 +31,14 @@ def test_a_nist_submission_goes_through_a_run_untouched(tmp_path):
     assert (entry["kat"], entry["keccak"], entry["kind"]) == ("matched", "common", "portable")
     assert entry["notes"][0] == "The common SHAKE stands in for its fips202.c."
     with (out / "summary.csv").open() as summary:
-        figures = {row["metric"]: row["value"] for row in csv.DictReader(summary)}
-    assert [figures[f"{size}_bytes"] for size in ("pk", "sk", "ct", "ss")] == [
+        values = {row["metric"]: row["value"] for row in csv.DictReader(summary)}
+    assert [values[f"{size}_bytes"] for size in ("pk", "sk", "ct", "ss")] == [
         "32",
         "64",
         "32",
         "16",
     ]
-    assert int(figures["rom"]) > 0
+    assert int(values["rom"]) > 0
 
 
 def test_kat_prints_what_the_submission_prints(tmp_path):

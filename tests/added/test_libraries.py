@@ -1,4 +1,4 @@
-"""What a row says of the code in libraries, and of the version of the user's own."""
+"""What an entry records of the libraries that it links, and of its sources' version."""
 
 import hashlib
 import shutil

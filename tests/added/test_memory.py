@@ -115,7 +115,7 @@ def test_the_peak_is_that_of_the_pages_mapped_at_once(calls):
             else f"SYSCALL[7,2](11) sys_munmap ( {at}, {size} )[sync] --> Success(0x0) \n"
         )
         log += "SYSCALL[7,2](9) sys_mmap ( 0x0, 999999, 3, 34 ) --> [pre-fail] Failure(0xc) \n"
-    assert mappings.parse_trace(log) == mappings.Traced(peak * 4096)
+    assert mappings.parse_trace(log) == mappings.SystemCalls(peak * 4096)
 
 
 @pytest.mark.parametrize(

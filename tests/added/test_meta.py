@@ -49,7 +49,7 @@ def test_values_stay_as_typed(tmp_path):
         ("kind: unknown", "key 'kind' cannot be 'unknown'. Give portable or vectorised"),
         ("audit_everything: keygen", "Give true or false"),
         ("type: signature", "only KEMs"),
-        ("exclude: *.c", "Mend this"),
+        ("exclude: *.c", "Correct this"),
         ("exclude: *old", "needs quotes"),
         ("name:toy", "'key: value'"),
         ("defines:\n\t- K", "indented with spaces"),

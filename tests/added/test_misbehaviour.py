@@ -94,7 +94,7 @@ def test_an_interruption_ends_the_processes_of_worker_threads(tmp_path):
     assert endings == ["started"]
 
 
-def test_an_unexpected_error_costs_one_row_and_leaves_a_log(built):
+def test_an_unexpected_error_fails_one_entry_and_leaves_a_log(built):
     with built.attempt():
         built.runner.ask("loop", operation="decaps", ms=0, how="object")[0]["calls"]
     assert (built.entry.status, built.entry.detail) == ("error", "KeyError: 'calls'")

@@ -1,4 +1,4 @@
-"""The yardstick has no upstream KAT, so it is held against RFC 7748."""
+"""X25519 has no upstream KAT, so it is checked against RFC 7748."""
 
 from kembench.catalogue import vectors
 from support import kembench, need
@@ -38,7 +38,7 @@ def test_it_is_marked_as_outside_the_common_code():
     assert "ok: no KAT, outside the common code" in kembench("verify", "--kem", "x25519").stdout
 
 
-def test_without_openssl_it_is_passed_over_with_the_cure(tmp_path):
+def test_without_openssl_it_is_skipped_with_the_cure(tmp_path):
     nowhere = {"PKG_CONFIG_LIBDIR": str(tmp_path), "PKG_CONFIG_PATH": ""}
     done = kembench("verify", "--kem", "x25519", env=nowhere)
     assert done.returncode == 0

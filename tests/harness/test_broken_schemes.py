@@ -1,4 +1,4 @@
-"""Each kind of fault costs one row, with its status and log, and the rest finishes."""
+"""Each kind of fault gives its entry a status and a log, and the other entries are measured."""
 
 import math
 
@@ -66,7 +66,7 @@ def test_a_private_keccak_is_marked(results, scheme, keccak):
     assert results.entry(scheme)["keccak"] == keccak
 
 
-def test_what_cannot_run_is_passed_over_with_the_reason(tmp_path):
+def test_what_cannot_run_is_skipped_with_the_reason(tmp_path):
     built = {"clean": {}, "future": {"kind": "vectorised", "features": ["avx9000"]}}
     results = run_toys(tmp_path, {"toy": []}, "--measure", "size", implementations=built)
     assert results.done.returncode == 0

@@ -22,7 +22,7 @@ def test_rom_of_each_operation_is_exact_and_not_rounded_to_pages(tmp_path, monke
     assert images[0].path.read_bytes()[:4] == bytes.fromhex("cffaedfe")
 
     findings = rom.read_images(program, images)
-    size = {(figure.operation, figure.metric): figure.value for figure in findings.quantities}
+    size = {(each.operation, each.metric): each.value for each in findings.quantities}
     assert 10_000 < size["keygen", "text"] < 10_600
     assert size["encaps", "text"] < 400
     assert size["encaps", "data"] == pytest.approx(3000, abs=16)

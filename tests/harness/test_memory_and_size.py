@@ -56,11 +56,11 @@ def test_what_valgrind_cannot_run_falls_back_with_a_note(results):
     assert results.value("toy-beyond", "keygen", "stack") == about(2000)
 
 
-def test_massif_files_and_the_course_of_memory_are_kept(results):
+def test_massif_files_and_the_timeline_of_memory_are_kept(results):
     (kept,) = (results.folder / "massif").glob("*.toy-frame-50000.*.keygen")
     assert "stacks(B)" in subprocess.check_output([need("ms_print"), kept], text=True)
-    course = results.table("memory.csv.gz").query("scheme == 'toy-frame-50000'")
-    assert course["stack"].max() == results.value("toy-frame-50000", "keygen", "stack")
+    timeline = results.table("memory.csv.gz").query("scheme == 'toy-frame-50000'")
+    assert timeline["stack"].max() == results.value("toy-frame-50000", "keygen", "stack")
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_rom_counts_only_what_the_operation_uses(results, operation, text, data,
 def test_common_code_counts_only_where_it_is_used(results):
     def common(operation):
         alone = results.value("toy", operation, "rom")
-        assert 0 < alone < 1000  # The harness is many times that.
+        assert 0 < alone < 1000  # The runner is many times that.
         return results.value("toy", operation, "rom_with_common") - alone
 
     assert common("keygen") == 0

@@ -1,4 +1,4 @@
-"""An sshd on loopback and a pretended phone, each with its client first on the PATH."""
+"""An sshd on loopback and a simulated phone, each with its client first on the PATH."""
 
 import os
 import shlex
@@ -68,8 +68,8 @@ def sshd(tmp_path_factory):
         "StrictModes no",
     ]
     if os.geteuid() == 0 and sys.platform == "linux":
-        Path("/run/sshd").mkdir(exist_ok=True)  # As root it will not start without.
-        settings.append("UsePAM yes")  # Nor else admit an account that has no password.
+        Path("/run/sshd").mkdir(exist_ok=True)  # As root, sshd needs this folder.
+        settings.append("UsePAM yes")  # To admit an account that has no password.
     write_tree(home, {"sshd_config": "\n".join(settings)})
     command = [need("sshd"), "-D", "-f", home / "sshd_config", "-E", home / "log"]
     with subprocess.Popen(command) as server:

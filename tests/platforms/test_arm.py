@@ -1,4 +1,4 @@
-"""The Raspberry Pi's side of things."""
+"""Tests of what is particular to the Raspberry Pi."""
 
 from types import SimpleNamespace
 

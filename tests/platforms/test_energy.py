@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from kembench import api, pipeline
 from kembench.measure.energy import meters, trials
-from kembench.measure.energy.meters import BATTERY, POWERCAP, Used
+from kembench.measure.energy.meters import BATTERY, POWERCAP, EnergyUsed
 from kembench.runner import matrix
 from kembench.targets.local import Local
 
@@ -87,7 +87,7 @@ def test_idle_draw_and_start_up_are_subtracted_across_a_wrap(prepared, measured,
     assert set(rows.unit) == {"uJ"}
 
 
-def test_a_counter_that_stands_still_gives_no_figure(measured, tree):
+def test_a_counter_that_stands_still_gives_no_value(measured, tree):
     tree(RAPL)
     run = measured()
     assert run.rows.value.isna().all() and list(run.rows.status) == ["unsupported"] * 3
@@ -126,8 +126,11 @@ def test_any_wrap_is_undone(start, spent):
 
 
 def judged(*pairs):
-    windows = [[trials.Window(Used(counts, 1), 10**9, 100) for counts in pair] for pair in pairs]
-    return trials.figure("keygen", [trials.Trial(*pair) for pair in windows])
+    windows = [
+        [trials.EnergyWindow(EnergyUsed(counts, 1), 10**9, 100) for counts in pair]
+        for pair in pairs
+    ]
+    return trials.quantity("keygen", [trials.WindowPair(*pair) for pair in windows])
 
 
 def test_only_a_steady_and_fine_counter_is_ok():
@@ -140,6 +143,6 @@ def test_only_a_steady_and_fine_counter_is_ok():
 
 
 def test_a_counter_in_another_unit_is_refused(prepared):
-    window = trials.Window(Used(10, 14_400), 20 * 10**9, 1)  # mAh, taken for µAh.
+    window = trials.EnergyWindow(EnergyUsed(10, 14_400), 20 * 10**9, 1)  # mAh, taken for µAh.
     with pytest.raises(meters.NoMeter, match="other unit"):
-        trials.check_credible(meters.Battery(prepared), [trials.Trial(window, window)])
+        trials.check_credible(meters.Battery(prepared), [trials.WindowPair(window, window)])

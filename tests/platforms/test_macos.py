@@ -50,7 +50,7 @@ def test_the_default_runners_link_for_apple_silicon():
 
 
 @pytest.mark.parametrize("architecture", ["aarch64", "x86_64"])
-def test_the_harness_compiles_without_warnings(architecture, tmp_path):
+def test_the_runner_compiles_without_warnings(architecture, tmp_path):
     compiler = [*for_macos(architecture).command, *WARNINGS, *harness_flags(), *common_includes()]
     sources = [
         c for name in ("bench", "platforms", "profiling") for c in (ROOT / name).rglob("*.c")
@@ -62,7 +62,7 @@ def test_the_harness_compiles_without_warnings(architecture, tmp_path):
         assert done.returncode == 0, done.stderr
 
 
-def test_an_intel_mac_has_every_feature_that_the_default_field_needs():
+def test_an_intel_mac_has_every_feature_that_the_default_suite_needs():
     machine = macos.parse(INTEL, "x86_64", "13.6")
     specs = [each.spec() for each in for_architecture(Selection(), "x86_64")]
     assert {"avx2"} < {name for each in specs for name in each.features} <= set(machine.features)

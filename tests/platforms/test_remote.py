@@ -24,8 +24,8 @@ SHARED = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], m
 
 
 def results(folder):
-    figures = pd.read_csv(folder / "summary.csv").groupby("metric")
-    return json.loads((folder / "run.json").read_text()), dict(list(figures))
+    metrics = pd.read_csv(folder / "summary.csv").groupby("metric")
+    return json.loads((folder / "run.json").read_text()), dict(list(metrics))
 
 
 def wait_until(holds):
@@ -46,11 +46,11 @@ def test_a_run_over_ssh_uses_one_connection_and_leaves_nothing(pi, tmp_path):
     out = tmp_path / "out"
     done = kembench("run", *SMALL, "--budget", 0.3, "--target", pi.address, "--out", out)
     assert done.returncode == 0, done.stderr
-    run, figures = results(out)
+    run, metrics = results(out)
     assert run["machine"]["target"] == pi.address
     assert run["machine"]["features"] == connect_locally().features
     assert (run["entries"][0]["kat"], run["entries"][0]["memory_method"]) == ("matched", "painting")
-    assert (figures["time"].value > 0).sum() == (figures["stack"].value > 1000).sum() == 3
+    assert (metrics["time"].value > 0).sum() == (metrics["stack"].value > 1000).sum() == 3
     assert "lightsaber" in done.stdout
     assert len(pi.calls.read_text().split()) == 1
     assert not any(pi.folder.iterdir())
@@ -62,7 +62,7 @@ def connect_locally():
 
 
 def test_a_lost_connection_keeps_what_was_measured(pi, tmp_path):
-    def slice_taken():
+    def worker_process_ran():
         assert run.poll() is None
         for reply in pi.folder.glob("*/reply"):
             text = reply.read_bytes()
@@ -75,14 +75,14 @@ def test_a_lost_connection_keeps_what_was_measured(pi, tmp_path):
     command = [BIN / "kembench", "run", *SMALL, *endless, "--target", pi.address]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
         try:
-            wait_until(slice_taken)
+            wait_until(worker_process_ran)
         finally:
             os.kill(int(pi.calls.read_text()), signal.SIGKILL)
         said = run.communicate()[1]
     assert run.returncode == 1
     assert "was lost" in said and "Traceback" not in said
-    saved, figures = results(out)
-    assert saved["interrupted"] and (figures["time"].value > 0).all()
+    saved, metrics = results(out)
+    assert saved["interrupted"] and (metrics["time"].value > 0).all()
     wait_until(lambda: not any(pi.folder.iterdir()))
 
 
@@ -162,7 +162,7 @@ def test_a_run_on_a_phone(phone, tmp_path):
     measure = ["--measure", "time,memory,energy", "--budget", 0.3]
     done = kembench("run", *SMALL, *measure, "--target", "adb://", "--out", tmp_path / "out")
     assert done.returncode == 0, done.stderr
-    run, figures = results(tmp_path / "out")
+    run, metrics = results(tmp_path / "out")
     machine = run["machine"]
     assert (machine["cpu"], machine["core"]) == ("Cortex-X1, Pixel 6", phone.big)
     assert machine["os"] == "Android 13, Linux 5.10.0-android13"
@@ -175,8 +175,8 @@ def test_a_run_on_a_phone(phone, tmp_path):
     assert machine["conditions"] == {
         f"{name} {when}": value for name, value in readings.items() for when in ("before", "after")
     }
-    assert (figures["time"].value > 0).sum() == (figures["stack"].value > 1000).sum() == 3
-    assert set(figures["energy"].status) == {"unsupported"}
+    assert (metrics["time"].value > 0).sum() == (metrics["stack"].value > 1000).sum() == 3
+    assert set(metrics["energy"].status) == {"unsupported"}
     assert "neither RAPL nor an Android battery" in done.stderr
     assert not any(phone.scratch.iterdir())
 

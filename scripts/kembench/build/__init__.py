@@ -1,1 +1,1 @@
-"""From specs to one executable for each implementation."""
+"""Turn each implementation's build specification into one executable."""

@@ -2,21 +2,21 @@
 
 import bisect
 import re
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 from kembench.build.toolchain import Toolchain
 from kembench.model.failure import Failure
 from kembench.model.status import Status
+from kembench.util import tools
 
-# What only the dynamic loader and the unwinder use.
-_NOT_THE_SCHEMES = {"__unwind_info", "__eh_frame", "__stubs", "__stub_helper", "__got"}
-_NOT_THE_SCHEMES |= {"__la_symbol_ptr", "__nl_symbol_ptr"}
+# Mach-O sections that only the dynamic loader and the unwinder use.
+_IGNORED_SECTIONS = {"__unwind_info", "__eh_frame", "__stubs", "__stub_helper", "__got"}
+_IGNORED_SECTIONS |= {"__la_symbol_ptr", "__nl_symbol_ptr"}
 
 
 @dataclass(frozen=True)
-class Section:
+class BinarySection:
     kind: str  # text, data or bss.
     address: int
     size: int
@@ -30,17 +30,15 @@ class Symbol:
     kind: str
 
 
-def output(command: list[str | Path], text: str | None = None) -> str:
-    done = subprocess.run(
-        command, input=text, capture_output=True, text=True, errors="replace", check=False
-    )
+def output(command: list[str | Path], stdin: str = "") -> str:
+    done = tools.run(command, stdin)
     if done.returncode != 0:
         raise Failure(Status.TOOL_FAILED, f"{Path(command[0]).name} failed", done.stderr)
     return done.stdout
 
 
-def parse_macho_sections(listing: str) -> list[Section]:
-    """From `size -m -l`, whose sections are exact where its segments are rounded to pages."""
+def parse_macho_sections(listing: str) -> list[BinarySection]:
+    """Parse `size -m -l`. Its section sizes are exact, while segments are rounded to pages."""
     sections, segment = [], ""
     for line in listing.splitlines():
         if found := re.match(r"Segment (\w+):", line):
@@ -49,17 +47,17 @@ def parse_macho_sections(listing: str) -> list[Section]:
             name, size, address = found.groups()
             kind = "text" if segment == "__TEXT" else "data"
             kind = "bss" if name in ("__bss", "__common") else kind
-            if name not in _NOT_THE_SCHEMES and segment.startswith(("__TEXT", "__DATA")):
-                sections.append(Section(kind, int(address, 16), int(size)))
+            if name not in _IGNORED_SECTIONS and segment.startswith(("__TEXT", "__DATA")):
+                sections.append(BinarySection(kind, int(address, 16), int(size)))
     return sections
 
 
-def sections(toolchain: Toolchain, file: Path) -> list[Section]:
+def sections(toolchain: Toolchain, file: Path) -> list[BinarySection]:
     if toolchain.is_apple:
         return parse_macho_sections(output([toolchain.tool("size"), "-m", "-l", file]))
     listing = output([toolchain.tool("size"), "-A", "-d", file])
     return [
-        Section(
+        BinarySection(
             "bss" if "bss" in name else "data" if ".data" in name else "text", int(at), int(size)
         )
         for name, size, at in re.findall(r"^(\S+)\s+(\d+)\s+([1-9]\d*)\s*$", listing, re.MULTILINE)
@@ -77,7 +75,8 @@ def totals(toolchain: Toolchain, files: list[Path]) -> list[dict[str, int]]:
 
 
 def symbols(toolchain: Toolchain, file: Path) -> list[Symbol]:
-    """By address. Assembly and Mach-O record no sizes: such a symbol reaches to the next one."""
+    """A file's symbols, sorted by address. Assembly and Mach-O record no sizes, so such a symbol is
+    taken to reach to the next one."""
     listing = output([toolchain.tool("nm"), "-P", "-n", "-t", "d", file])
     rows = re.findall(r"^([^\s$]\S*) [a-zA-Z] (\d+) ?(\d*)", listing, re.MULTILINE)
     parts = sections(toolchain, file)

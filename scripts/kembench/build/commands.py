@@ -1,13 +1,13 @@
-"""Reading a compiler's command line: which programs it runs and which files it reads."""
+"""Work out from a compiler's command line which programs it runs and which files it reads."""
 
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 
+from kembench.util import tools
 from kembench.util.hashing import digest
 
 _ASSEMBLER_INCLUDE = re.compile(rb'\.inc(?:lude|bin)\s+\\?"([^"\\\n]+)')
@@ -21,20 +21,14 @@ def driver(command: Sequence[str]) -> tuple[str, ...]:
 
 
 def _ask(command: Sequence[str], folder: Path) -> str:
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        env={**os.environ, "LC_ALL": "C"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        check=False,
-    )
-    return os.fsdecode(done.stdout + done.stderr)
+    environment = {**os.environ, "LC_ALL": "C"}
+    done = tools.run(command, cwd=folder, env=environment, errors="surrogateescape")
+    return done.stdout + done.stderr
 
 
 def identity(compiler: Sequence[str], folder: Path) -> str:
-    """What a compiler would run, and the contents of those programs. This sees through a wrapper
-    to the flags that it adds and to the compiler behind it."""
+    """A text that changes whenever the compiler does: the commands that it would run, and hashes of
+    those programs. This covers a wrapper's added flags and the compiler behind it."""
     trial = [*compiler, "-###", "-pipe", "-c", "-x", "c", os.devnull, "-o", os.devnull]
     steps = re.findall(r'^ ("[^"]+"|\S+)(.*)', _ask(trial, folder), re.MULTILINE)
     linker = _ask([*compiler, "-print-prog-name=ld"], folder).strip()
@@ -43,7 +37,7 @@ def identity(compiler: Sequence[str], folder: Path) -> str:
 
 
 def words(command: Iterable[str]) -> list[str]:
-    """With the options that are passed on to the linker or the assembler as words of their own."""
+    """The command, with the options inside -Wl, -Wa and -Wp split into separate words."""
     return [
         part
         for word in command
@@ -53,7 +47,7 @@ def words(command: Iterable[str]) -> list[str]:
 
 
 def values(command: Sequence[str], *options: str) -> list[str]:
-    """Of options that may be written as `-Ifolder` or as `-I folder`."""
+    """The values of options that may be written as `-Ifolder` or as `-I folder`."""
     return [
         word.removeprefix(option) or following
         for word, following in zip(command, [*command[1:], ""], strict=True)
@@ -87,7 +81,7 @@ def library_choices(
 
 
 def named_files(command: Sequence[str], folder: Path) -> list[Path]:
-    """Those in words such as `file`, `@file` and `-specs=file`."""
+    """The existing files that the command names as `file`, `@file` or `-specs=file`."""
     names = [
         word.partition("=")[2] if word.startswith("-") else word.removeprefix("@")
         for word in command
@@ -106,7 +100,7 @@ def parse_depfile(text: str) -> list[str]:
 
 
 def assembler_files(sources: Iterable[Path], folders: Sequence[Path]) -> list[Path]:
-    """What `.include` and `.incbin` read, which the preprocessor does not report."""
+    """The files that `.include` and `.incbin` read, which the preprocessor does not report."""
     found: set[Path] = set()
     waiting = [source for source in sources if source.is_file()]
     while waiting:

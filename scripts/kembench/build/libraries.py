@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +18,7 @@ _OPENED = "a library opened by dlopen"
 @dataclass(frozen=True)
 class Library:
     name: str  # Such as libgmp.
-    file: Path | None = None  # If it could be found.
+    file: Path | None = None  # None if the file was not found.
 
     @property
     def is_static(self) -> bool:
@@ -43,7 +42,7 @@ def shared(libraries: list[Library]) -> list[Library]:
 
 
 def linked(program: Program) -> list[Library]:
-    """Those that the link command names. The program need not be built yet."""
+    """The libraries that the link command names. The program need not be built yet."""
     graph, step = program.plan.graph, program.plan.graph.steps[program.executable]
     command = commands.words(step.command)
     folders = graph.stamps.library_folders(commands.driver(step.command))
@@ -58,19 +57,12 @@ def linked(program: Program) -> list[Library]:
 
 
 def loaded(program: Program) -> list[Path]:
-    """The shared libraries that it would start with here and now, as ldd finds them."""
+    """The shared libraries that the program would load if it started now, as ldd finds them."""
     if program.toolchain.static or program.toolchain.is_apple:
         return []
-    done = subprocess.run(
-        [program.executable],
-        env={**os.environ, "LD_TRACE_LOADED_OBJECTS": "1"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        cwd=program.plan.graph.folder,
-        check=False,
-    )
-    listing = os.fsdecode(done.stdout)
-    return [Path(file) for file in re.findall(r"^\t(?:.*? => )?(/.*) \(0x\w+\)$", listing, re.M)]
+    folder, tracing = program.plan.graph.folder, {**os.environ, "LD_TRACE_LOADED_OBJECTS": "1"}
+    listing = tools.run([program.executable], cwd=folder, env=tracing, errors="surrogateescape")
+    return list(map(Path, re.findall(r"^\t(?:.*? => )?(/.*) \(0x\w+\)$", listing.stdout, re.M)))
 
 
 def may_open_libraries(program: Program) -> bool:
@@ -79,7 +71,7 @@ def may_open_libraries(program: Program) -> bool:
 
 
 def called(program: Program) -> list[Library]:
-    """Those that the scheme's code reaches. A flag that a Makefile had for its tests adds none."""
+    """The libraries that the scheme's code calls. One that is linked but unused is left out."""
     toolchain = program.toolchain
     found = {each.name: each for each in linked(program)}
     for file in loaded(program):

@@ -1,9 +1,9 @@
 """Objects compiled with -flto, which hold intermediate code and no instructions."""
 
-import subprocess
 from pathlib import Path
 
 from kembench.build.toolchain import Toolchain
+from kembench.util import tools
 from kembench.util.errors import KembenchError
 from kembench.util.files import replacing
 
@@ -19,7 +19,7 @@ def is_intermediate(file: Path) -> bool:
 
 
 def machine_code(toolchain: Toolchain, file: Path) -> Path:
-    """An object whose local symbols, constants and calls of the C library can be read."""
+    """The object compiled to machine code if need be, so that its symbols and bytes can be read."""
     if not file.is_relative_to(toolchain.folder) or not is_intermediate(file):
         return file
     compiled = file.with_suffix(".machine-code")
@@ -31,9 +31,7 @@ def machine_code(toolchain: Toolchain, file: Path) -> Path:
         options = ["-flto", "-r", "-nostdlib", "-flinker-output=nolto-rel"]
     with replacing(compiled) as scratch:
         command = [*toolchain.command, *toolchain.flags, *options, str(file), "-o", str(scratch)]
-        done = subprocess.run(
-            command, cwd=toolchain.folder, capture_output=True, errors="replace", check=False
-        )
+        done = tools.run(command, cwd=toolchain.folder)
         if done.returncode != 0:
             raise KembenchError(
                 f"{file.name} cannot be examined, since it does not compile to machine code "

@@ -1,4 +1,4 @@
-"""Writing and running a Ninja file. Paths and arguments stay text, whatever they hold."""
+"""Write and run a Ninja file. Paths and arguments are escaped, so they may hold any character."""
 
 import os
 import re
@@ -37,7 +37,7 @@ def _path(path: Path) -> str:
 
 
 def _cause_of_death(status: int, log: str) -> str:
-    """A line for the log, where Ninja or the compiler was killed and could not say why."""
+    """A line to add to the log if Ninja or the compiler was killed and could not say why."""
     if status > 0 and not re.search("Segmentation fault|core dumped", log):
         return ""
     cause = f"Ninja was killed ({signal.strsignal(-status)})" if status < 0 else "a tool crashed"
@@ -51,7 +51,7 @@ def _cause_of_death(status: int, log: str) -> str:
 
 
 def first_error(log: str) -> str:
-    """The line of a build log that says the most."""
+    """The most informative line of a build log."""
     if found := re.search(r"^kembench: error: (.*)", log, re.MULTILINE):
         return found[1]
     telling = r"error:|undefined reference|multiple definition|cannot find|missing and no known"
@@ -61,7 +61,7 @@ def first_error(log: str) -> str:
 
 
 class Graph:
-    """Commands that run in `folder`, each only if something that goes into its output changed."""
+    """Build commands that run in `folder`. Each runs only if one of its inputs has changed."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -119,7 +119,7 @@ class Graph:
         if ninja.returncode == 0:
             return {}
 
-        # Asked for alone, each target either is up to date or fails again with its own log.
+        # Build each target alone: it is either up to date, or fails again with its own log.
         logs = {}
         for target in targets:
             with self._start([target]) as ninja:

@@ -1,8 +1,7 @@
-"""Which version of a user's own code was built."""
+"""Identify the version of a user's own sources: their hash, and their git commit."""
 
 import hashlib
 import os
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,9 +14,9 @@ from kembench.util.hashing import digest
 
 
 def files(spec: BuildSpec, compiler: Sequence[Word]) -> set[Path]:
-    """Its META.yml, its sources and all that they include, less the headers that kembench gives."""
+    """An implementation's META.yml, sources and included files, without kembench's own headers."""
     command = [*compiler, "-MM", "-MG", *spec.sources, "-x", "c", spec.api]
-    listing = os.fsdecode(subprocess.run(command, capture_output=True, check=False).stdout)
+    listing = tools.run(command, errors="surrogateescape").stdout
     found = [*spec.sources, *map(Path, commands.parse_depfile(listing))]
     found += commands.assembler_files(spec.sources, spec.leading_includes + spec.includes)
     found += [spec.meta] if spec.meta else []
@@ -33,12 +32,12 @@ def _git(folder: Path, *arguments: str | Path) -> list[str]:
     if not (git := tools.find("git")):
         return []
     command = [git, "--no-optional-locks", "--literal-pathspecs", "-C", folder, *arguments]
-    done = subprocess.run(command, capture_output=True, check=False)
-    return [] if done.returncode else os.fsdecode(done.stdout).splitlines()
+    done = tools.run(command, errors="surrogateescape")
+    return [] if done.returncode else done.stdout.splitlines()
 
 
 def _commit(folder: Path, built: set[Path]) -> tuple[str, bool]:
-    """Only these files count, so results and notes beside them do not make it modified."""
+    """The commit, and whether any built file differs from it. Other files there do not count."""
     if len(found := _git(folder, "rev-parse", "--show-toplevel", "HEAD")) != 2:
         return "", False
     top, commit = Path(found[0]), found[1]
@@ -50,7 +49,7 @@ def _commit(folder: Path, built: set[Path]) -> tuple[str, bool]:
 
 
 def describe(folder: Path, spec: BuildSpec, compiler: Sequence[Word]) -> SourceInfo:
-    """Names count from `folder`, so that a copy in another place has the same hash."""
+    """The hash covers paths relative to `folder`, so a copy elsewhere has the same hash."""
     built = files(spec, compiler)
     listed = {(os.path.relpath(file.resolve(), folder.resolve()), digest(file)) for file in built}
     commit, modified = _commit(folder, built)

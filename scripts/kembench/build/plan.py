@@ -2,11 +2,9 @@
 
 import hashlib
 import shlex
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from kembench.build import hooks
 from kembench.build.ninja import Graph, Word
 from kembench.build.toolchain import Toolchain
 from kembench.catalogue import packages
@@ -19,6 +17,7 @@ from kembench.util.files import file_name
 ADAPTER = paths.ROOT / "common" / "adapter.c"
 _HARNESS_FOLDERS = ["bench", "platforms", "profiling"]
 _COMMON_CODE = ["fips202.c", "aes.c", "sha2.c", "sp800-185.c", "nistseedexpander.c"]
+_ALLOCATORS = ["malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "free"]
 _VECTOR_KECCAK = {
     "x86_64": ["keccak4x/KeccakP-1600-times4-SIMD256.c"],
     "aarch64": ["keccak2x/fips202x2.c", "keccak2x/feat.S"],
@@ -33,11 +32,11 @@ class Program:
     spec: BuildSpec
     executable: Path
     own_objects: list[Path]
-    objects: list[Path]  # Its own, and those of the specification's replacements.
+    objects: list[Path]  # `own_objects`, and those of the specification's replacements.
     adapter: Path
     adapter_compiler: list[Word]
-    libraries: list[str]  # The linker's options for them.
-    flags: list[str]  # Less include folders and paths.
+    link_flags: list[str]
+    flags: list[str]  # The compiler's flags for the results, without any that hold a path.
 
     @property
     def toolchain(self) -> Toolchain:
@@ -45,21 +44,32 @@ class Program:
 
 
 def harness_flags() -> list[Word]:
-    """The harness is compiled the same way whatever flags the schemes get."""
+    """The flags for the runner's own sources, which do not depend on the scheme."""
     folders = [paths.ROOT / folder for folder in ["common", *_HARNESS_FOLDERS]]
     return ["-std=c11", "-D_GNU_SOURCE", "-D_DARWIN_C_SOURCE", *(f"-I{f}" for f in folders)]
 
 
 def common_includes() -> list[Word]:
-    """First on every include path: the packages hold other, incompatible copies of fips202.h."""
+    """The common code's headers. They must come before the incompatible copies of fips202.h that
+    the schemes' packages hold."""
     common = packages.locate(packages.COMMON)
     return [f"-I{common / 'include'}", f"-I{common / 'cfiles'}"]
 
 
+def valgrind_flags(toolchain: Toolchain) -> list[str]:
+    """Enable Valgrind's client requests. They cost nothing outside Valgrind, so timing is safe."""
+    if toolchain.static or not (valgrind := tools.find("valgrind")):
+        return []
+    header = Path(valgrind).resolve().parents[1] / "include" / "valgrind" / "memcheck.h"
+    return [f'-DKEMBENCH_MEMCHECK="{header}"'] if header.exists() else []
+
+
 def _fixed_flags(toolchain: Toolchain) -> list[str]:
-    """Each function starts a cache line: left where the linker happens to put it, clean ML-KEM
-    varies by 10% on Intel. Mach-O's ROM would include the padding, so Apple silicon goes without.
-    Line tables are all the debug information that profiles need, and far quicker to make."""
+    """The flags that every build gets.
+
+    Functions are aligned to cache lines, since clean ML-KEM otherwise varies by 10% on Intel with
+    where the linker puts them. Apple silicon goes without, since Mach-O's ROM would include the
+    padding. -g1 gives the line tables that profiles need, and is far quicker than -g."""
     is_apple_silicon = toolchain.is_apple and toolchain.architecture == "aarch64"
     return [
         *toolchain.compile_flags,
@@ -84,20 +94,19 @@ class Plan:
             for name in [*_COMMON_CODE, *_VECTOR_KECCAK.get(toolchain.architecture, [])]
         ]
         renamed = "-DPQCRYPTO_RUST_randombytes=kembench_system_randombytes"
-        self.generator = [self._common(supplied / "randombytes.c", [renamed])]
-        self.generator += self._own("common", ["randombytes.c", "generator_*.c"])
-        self.harness = [each for name in _HARNESS_FOLDERS for each in self._own(name, ["*.c"])]
+        self.shared = [  # The objects that every program links.
+            *(each for name in _HARNESS_FOLDERS for each in self._own(name, ["*.c"])),
+            self._common(supplied / "randombytes.c", [renamed]),
+            *self._own("common", ["randombytes.c", "generator_*.c"]),
+            *self.common,
+        ]
 
     def _common(self, source: Path, flags: list[str]) -> Path:
         output = self.graph.folder / "pqclean" / f"{source.name}.o"
         return self.graph.compile(output, source, [*self.compiler, *flags, *common_includes()])
 
     def _own(self, folder: str, patterns: list[str]) -> list[Path]:
-        compiler = [
-            *self.harness_compiler,
-            *common_includes(),
-            *hooks.compile_flags(self.toolchain),
-        ]
+        compiler = [*self.harness_compiler, *common_includes(), *valgrind_flags(self.toolchain)]
         return [
             self.graph.compile(self.graph.folder / folder / f"{source.name}.o", source, compiler)
             for pattern in patterns
@@ -114,8 +123,7 @@ class Plan:
             )
         if not (pkg_config := tools.find("pkg-config")):
             raise Failure(Status.UNSUPPORTED, f"needs {names}. {tools.missing('pkg-config')}")
-        command = [pkg_config, kind, "--", *libraries]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        done = tools.run([pkg_config, kind, "--", *libraries])
         if done.returncode != 0:
             raise Failure(Status.UNSUPPORTED, tools.missing(names))
         return shlex.split(done.stdout)
@@ -143,7 +151,8 @@ class Plan:
     def compile(
         self, implementation: Implementation, sources: list[Path], compiler: list[Word]
     ) -> list[Path]:
-        """Each object is named after its command, so builds that share a command share it too."""
+        """Plan an object for each source. It is named by a hash of its command, so trial builds
+        with the same command share it."""
         objects = []
         for source in sources:
             digest = hashlib.sha256(repr([source, *compiler]).encode()).hexdigest()[:8]
@@ -164,14 +173,14 @@ class Plan:
             *("-O2", "-fno-lto", "-include", spec.api),
         ]
         adapter = self.graph.compile(folder / "adapter.o", ADAPTER, adapter_compiler)
-        libraries = [*self.library_flags(spec.libraries, "--libs"), *spec.link_flags, "-lm"]
-        executable = self.link(
-            folder / "runner",
-            [*self.harness, *self.generator, *self.common, adapter, *objects],
-            [*libraries, *hooks.link_flags(self.toolchain)],
-        )
+        linking = [*self.library_flags(spec.libraries, "--libs"), *spec.link_flags, "-lm"]
+        if (
+            not self.toolchain.is_apple
+        ):  # Mach-O needs no flag to allocate through profiling/heap.c.
+            linking += [f"-Wl,--wrap={name}" for name in _ALLOCATORS]
+        executable = self.link(folder / "runner", [*self.shared, adapter, *objects], linking)
         shown = [*_fixed_flags(self.toolchain), *self.toolchain.flags, *self._flags(spec)]
         flags = [flag for flag in shown if "/" not in flag and flag != "-include"]
         return Program(
-            self, spec, executable, own, objects, adapter, adapter_compiler, libraries, flags
+            self, spec, executable, own, objects, adapter, adapter_compiler, linking, flags
         )

@@ -1,8 +1,9 @@
-"""Whether an output is still what its command would make, judged by content.
+"""Decide by content whether a build output is up to date.
 
-Ninja compares times, and so misses a file that an older one replaced, and any change of the
-compiler, of a library or of the environment. So beside each output lies a stamp: a hash of all that
-went into it, and then the names of those files. An output without a matching stamp is removed."""
+Ninja compares times, so it misses a file that was replaced by an older one, and any change of the
+compiler, a library or the environment. Each output therefore has a stamp file: a hash of all that
+went into it, followed by the names of those files. An output whose stamp does not match is
+removed."""
 
 import hashlib
 import os
@@ -32,7 +33,8 @@ class Step:
 
 
 def _headers_in(folder: str) -> list[str]:
-    """A new header can hide one that a later folder holds, though no file that was read changed."""
+    """The headers and subfolders of an include folder. A new one can hide a later folder's header,
+    and so change the output although no file that was read has changed."""
     try:
         return sorted(e.name for e in os.scandir(folder) if e.name.endswith(".h") or e.is_dir())
     except OSError:
@@ -47,7 +49,7 @@ def _changed_since(file: str, moment: int) -> bool:
 
 
 class Stamps:
-    """Of the commands that run in `folder`."""
+    """The stamps of the commands that run in `folder`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -60,7 +62,7 @@ class Stamps:
         self._headers_in.cache_clear()
 
     def _files_read(self, output: Path, step: Step) -> list[str] | None:
-        """With those whose appearance would matter. None if they cannot be known."""
+        """The files that a step read, or would read if they existed. None if that is unknown."""
         command, folder = commands.words(step.command), self._folder
         files = [*step.inputs, *commands.named_files(command, folder)]
         if "-MD" in command:

@@ -1,22 +1,22 @@
-"""Reading from a linked binary whose Keccak and generator it really uses."""
+"""Read symbol tables, and find out whose Keccak and random generator a binary really uses."""
 
 import re
-import subprocess
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kembench.build.lto import machine_code
 from kembench.build.toolchain import Toolchain
+from kembench.util import tools
 
 _KECCAK = re.compile(r"keccak.*(permut|round_?const)|f1600|keccak_?[fp]$", re.IGNORECASE)
 _GENERATOR = re.compile(r"_?(getrandom|getentropy|arc4random\w*|RAND_\w*bytes|s?rand(om)?)$")
-# The seventh round constant, as a table or an instruction holds it.
+# Keccak's seventh round constant, as it appears in a table or an instruction.
 _ROUND_CONSTANT = (0x8000000080008081).to_bytes(8, "little")
 
 
 @dataclass(frozen=True)
-class Table:
+class SymbolTable:
     """External symbols, as C spells them."""
 
     defined: set[str] = field(default_factory=set)
@@ -26,8 +26,7 @@ class Table:
 
 def _listing(toolchain: Toolchain, files: Iterable[Path], *options: str) -> list[list[str]]:
     readable = [str(machine_code(toolchain, file)) for file in files]
-    command = [toolchain.tool("nm"), "-P", *options, *readable]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    done = tools.run([toolchain.tool("nm"), "-P", *options, *readable])
     lines = [line for line in done.stdout.splitlines() if line and not line.endswith(":")]
     return [words for line in lines if len(words := line.split()) > 1]
 
@@ -46,8 +45,8 @@ def exported(toolchain: Toolchain, library: Path) -> set[str]:
     return {_in_c(toolchain, words[0]) for words in listing}
 
 
-def table(toolchain: Toolchain, files: Iterable[Path]) -> Table:
-    found = Table()
+def table(toolchain: Toolchain, files: Iterable[Path]) -> SymbolTable:
+    found = SymbolTable()
     kinds = {"C": found.tentative, **dict.fromkeys("Uwv", found.undefined)}
     for symbol, kind, *_ in _listing(toolchain, files, "-g"):
         kinds.get(kind, found.defined).add(_in_c(toolchain, symbol))
@@ -59,8 +58,8 @@ def _keccak_names(toolchain: Toolchain, files: Iterable[Path]) -> set[str]:
 
 
 def private_keccak(toolchain: Toolchain, binary: Path, own: list[Path]) -> list[str]:
-    """Evidence of a permutation that is not the common code's: symbols of the binary that the
-    scheme's own objects define or, since names can be anything, its round constants in them."""
+    """Evidence that the objects `own` have their own Keccak permutation: the names that they define
+    in the binary or, since names can be anything, Keccak's round constants in their bytes."""
     linked = _keccak_names(toolchain, [binary])
     found = sorted(linked & _keccak_names(toolchain, own))
     if found or any(_ROUND_CONSTANT in machine_code(toolchain, path).read_bytes() for path in own):
@@ -69,8 +68,8 @@ def private_keccak(toolchain: Toolchain, binary: Path, own: list[Path]) -> list[
 
 
 def private_generator(toolchain: Toolchain, binary: Path, own: list[Path]) -> list[str]:
-    """Other sources of randomness that the scheme calls, from code that was linked. A
-    randombytes of its own either gives way to the common one or fails to link."""
+    """The sources of randomness, other than randombytes, that the linked objects `own` call. A
+    scheme's own randombytes either gives way to the common one or fails to link."""
     linked = table(toolchain, [binary])
     called = table(toolchain, own).undefined & (linked.defined | linked.undefined)
     return sorted(filter(_GENERATOR.match, called))

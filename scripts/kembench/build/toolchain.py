@@ -1,19 +1,9 @@
-"""A compiler with its flags, and all that differs between compilers and systems.
-
-`toolchains` gives the builds for a target. `for_macos("aarch64")` and `for_macos("x86_64")` give a
-toolchain that compiles and links Mach-O on any system, with the Python package ziglang. It has no
-target, so what it builds can be read but neither verified nor timed:
-
-    plan = Plan(for_macos("aarch64"))
-    program = plan.add(implementation, implementation.spec())
-    plan.graph.build_or_fail([program.executable], "Linking for macOS")
-"""
+"""A compiler with its flags, and everything that differs between compilers and systems."""
 
 import hashlib
 import os
 import re
 import shlex
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass, replace
@@ -22,20 +12,19 @@ from pathlib import Path
 
 from kembench.build.ninja import first_error
 from kembench.model.run import BuildInfo
-from kembench.targets.base import Target, own_architecture
+from kembench.targets.base import Target, own_architecture, triple
 from kembench.util import paths, tools
 from kembench.util.errors import KembenchError, UsageError
 
 DEFAULT_FLAGS = "-O3"
 _X86_FLAGS = {"pclmulqdq": "pclmul", "sse4_1": "sse4.1", "sse4_2": "sse4.2", "bmi1": "bmi"}
-_TRIPLES = {"arm": "arm-linux-gnueabihf"}  # The others are <architecture>-linux-gnu.
 
 
 @dataclass(frozen=True)
 class Toolchain:
     name: str
     command: list[str]
-    flags: list[str]  # The user's.
+    flags: list[str]  # From --cflags.
     version: str
     architecture: str
     system: str
@@ -48,7 +37,8 @@ class Toolchain:
 
     @property
     def folder(self) -> Path:
-        """The same compiler and flags share one folder, whatever the build is called."""
+        """The build folder. Builds with the same compiler and flags share it, whatever their
+        names."""
         identity = repr(replace(self, name="")) + str(paths.ROOT)
         digest = hashlib.sha256(identity.encode()).hexdigest()[:10]
         return paths.build_dir() / f"{self.architecture}-{digest}"
@@ -59,8 +49,8 @@ class Toolchain:
 
     @property
     def compile_flags(self) -> list[str]:
-        """Position-independent, so that Google Benchmark can load the very same objects. DWARF 4,
-        since Valgrind before 3.20 cannot read clang's DWARF 5."""
+        """Objects are position-independent, so that Google Benchmark can load the same ones. Debug
+        information is DWARF 4, since Valgrind before 3.20 cannot read clang's DWARF 5."""
         flags = ["-gdwarf-4", "-fPIC", "-ffunction-sections", "-fdata-sections"]
         if self.is_apple:
             return flags
@@ -79,8 +69,8 @@ class Toolchain:
         return [f"-m{_X86_FLAGS.get(feature, feature)}" for feature in features]
 
     def tool(self, name: str) -> str:
-        """The nm, objdump, size or addr2line that reads this compiler's output. A Mac's own are
-        LLVM's, but for addr2line, whose stand-in there is atos, with its own arguments."""
+        """The nm, objdump, size or addr2line that reads this compiler's output. A Mac's own tools
+        are LLVM's, except that it has atos, with other arguments, in place of addr2line."""
         llvm = f"llvm-{name}"
         if sys.platform == "darwin":
             choices = [llvm, "atos" if name == "addr2line" and self.is_apple else name]
@@ -89,7 +79,7 @@ class Toolchain:
         elif self.architecture == own_architecture():
             choices = [name, llvm]
         else:
-            choices = [f"{_triple(self.architecture)}-{name}", llvm]
+            choices = [f"{triple(self.architecture)}-{name}", llvm]
         prefixed = re.sub(r"(gcc|cc|clang)(-[\d.]+)?$", name, self.command[0])
         if "-linux-" in Path(prefixed).name and prefixed != self.command[0]:
             choices.insert(0, prefixed)
@@ -108,20 +98,7 @@ def split_words(text: str, option: str) -> list[str]:
         raise UsageError(f"{option} '{text}': {error}. Balance the quotes.") from None
 
 
-def _triple(architecture: str) -> str:
-    return _TRIPLES.get(architecture, f"{architecture}-linux-gnu")
-
-
-def _default_compiler(target: Target) -> str:
-    native = next(filter(tools.find, ["cc", "gcc", "clang"]), "cc")
-    if target.is_local:
-        return os.environ.get("CC") or native
-    if sys.platform == "linux" and target.machine.architecture == own_architecture():
-        return native
-    return f"{_triple(target.machine.architecture)}-gcc"
-
-
-def _check_aim(command: list[str], flags: list[str], target: Target) -> None:
+def _check_target(command: list[str], flags: list[str], target: Target) -> None:
     """Refuse a build for some other machine than the one that will run it."""
     machine = target.machine
     if not target.is_local and (native := [flag for flag in flags if flag.endswith("=native")]):
@@ -129,8 +106,7 @@ def _check_aim(command: list[str], flags: list[str], target: Target) -> None:
             f"{native[0]} means this machine's CPU, not that of {machine.target}. "
             "Name the target's CPU in its place."
         )
-    probe = [*command, "-dM", "-E", "-x", "c", os.devnull]
-    macros = subprocess.run(probe, capture_output=True, text=True, check=False).stdout
+    macros = tools.run([*command, "-dM", "-E", "-x", "c", os.devnull]).stdout
     wanted = [machine.architecture, "APPLE" if machine.system == "Darwin" else "linux"]
     if macros and not all(f"#define __{name}__ " in macros for name in wanted):
         raise UsageError(
@@ -146,13 +122,13 @@ def _toolchain(compiler: str, flags: str, target: Target) -> Toolchain:
     label = Path(words[0]).name
     tool = label if tools.install_command(label) else "clang" if "clang" in label else "cc"
     command = [str(Path(tools.require(words[0], tool)).absolute()), *words[1:]]
-    banner = subprocess.run([*command, "--version"], capture_output=True, text=True, check=False)
+    banner = tools.run([*command, "--version"])
     if banner.returncode != 0 or not banner.stdout:
         raise UsageError(f"'{compiler} --version' failed. Give --cc a C compiler, such as gcc.")
     if label == "cc":
         label = "clang" if "clang" in banner.stdout else "gcc"
     own = split_words(flags, "--cflags")
-    _check_aim(command, [*words[1:], *own], target)
+    _check_target(command, [*words[1:], *own], target)
     return Toolchain(
         name=" ".join([label, *words[1:], *own]),
         command=command,
@@ -165,20 +141,18 @@ def _toolchain(compiler: str, flags: str, target: Target) -> Toolchain:
 
 
 def _refusal(toolchain: Toolchain) -> str:
-    """What the compiler says if it does not take its flags."""
+    """The compiler's error if it rejects its flags, or an empty string."""
     command = [*toolchain.command, *toolchain.flags, "-E", "-x", "c", os.devnull]
     with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run(
-            command, capture_output=True, errors="replace", cwd=folder, check=False
-        )
+        done = tools.run(command, cwd=folder)
     return f"{toolchain.name}: {first_error(done.stderr)}" if done.returncode else ""
 
 
 def toolchains(compilers: list[str], flags: list[str], target: Target) -> list[Toolchain]:
-    """Every compiler with every set of flags. A build given twice is entered twice."""
+    """Every compiler with every set of flags. A build that is given twice gets a numbered name."""
     found = [
         _toolchain(compiler, each, target)
-        for compiler in compilers or [_default_compiler(target)]
+        for compiler in compilers or [target.default_compiler()]
         for each in flags or [DEFAULT_FLAGS]
     ]
     if flags and all(refusals := [_refusal(each) for each in found]):
@@ -193,17 +167,18 @@ def toolchains(compilers: list[str], flags: list[str], target: Target) -> list[T
 
 
 def for_macos(architecture: str, flags: str = DEFAULT_FLAGS) -> Toolchain:
+    """A toolchain that links Mach-O on any system. Its output can be examined, but not run."""
     package = find_spec("ziglang")
     if package is None or package.origin is None:
         raise KembenchError("Building for macOS needs ziglang. Install the extra 'test'.")
     zig = str(Path(package.origin).with_name("zig"))
     command = [zig, "cc", "-target", f"{architecture}-macos", "-fno-sanitize=undefined"]
-    banner = subprocess.run([*command, "--version"], capture_output=True, text=True, check=True)
+
     return Toolchain(
         name=f"zig {architecture}-macos {flags}",
         command=command,
         flags=split_words(flags, "--cflags"),
-        version=banner.stdout.splitlines()[0],
+        version=tools.run([*command, "--version"]).stdout.splitlines()[0],
         architecture=architecture,
         system="Darwin",
         static=False,

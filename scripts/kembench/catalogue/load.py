@@ -1,4 +1,4 @@
-"""Discovering the families."""
+"""Find the implementations that the families' META.yml files describe."""
 
 import os
 from collections.abc import Iterator
@@ -11,15 +11,15 @@ from kembench.model.scheme import Implementation, SchemeInfo
 from kembench.util import paths
 from kembench.util.errors import UsageError
 
+_SET_KEYS = set(schema.Claims.model_fields)
+
 
 def _family(meta: Path) -> Iterator[Implementation]:
-    family = schema.read(meta, schema.FamilyMeta)
+    family = schema.read(meta)
     for scheme, claims in family.sets.items():
         for name, built in family.implementations.items():
             merged = specs.merge(family, built, claims)
-            layer = schema.Claims(
-                **{k: merged[k] for k in schema.Claims.model_fields if k in merged}
-            )
+            layer = schema.Claims(**{k: merged[k] for k in merged.keys() & _SET_KEYS})
             yield Implementation(
                 scheme=scheme,
                 name=name,

@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import sys
 from collections.abc import Iterable
 from functools import cache
@@ -42,12 +41,11 @@ def fetch(names: Iterable[str]) -> None:
     command = [tools.require("cargo"), "metadata", "--locked", "--format-version=1"]
     command += ["--manifest-path", str(_MANIFEST), "--features", ",".join(missing)]
     say(f"Fetching {', '.join(missing)}")
-    done = subprocess.run(command, capture_output=True, check=False)
+    done = tools.run(command, encoding="utf-8")
     if done.returncode != 0:
-        said = done.stderr.decode(errors="replace")[-1500:]
         raise KembenchError(
             f"Cargo could not fetch {', '.join(missing)}. The first run needs the network and "
-            f"Cargo 1.75 or later (`make setup` installs it). Cargo said:\n{said}"
+            f"Cargo 1.75 or later (`make setup` installs it). Cargo said:\n{done.stderr[-1500:]}"
         )
     for package in json.loads(done.stdout)["packages"]:
         if package["name"] in missing:

@@ -1,7 +1,7 @@
 """The keys of a family's META.yml. docs/catalogue.md explains them."""
 
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
@@ -13,8 +13,8 @@ Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 
 
 class Layer(BaseModel):
-    """Keys that a family, an implementation and a set may each give, in that order of precedence:
-    lists and mappings add up, and of other values the last one holds."""
+    """The keys that a family, an implementation and a set may each give. They are merged in that
+    order: lists and mappings are joined, and any other value replaces the earlier one."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
@@ -60,14 +60,11 @@ class FamilyMeta(Claims):
     sets: dict[Name, Claims]
 
 
-Model = TypeVar("Model", bound=BaseModel)
-
-
-def read(path: Path, model: type[Model]) -> Model:
+def read(path: Path) -> FamilyMeta:
     try:
-        return model.model_validate(yaml.safe_load(path.read_bytes()))
+        return FamilyMeta.model_validate(yaml.safe_load(path.read_bytes()))
     except yaml.YAMLError as error:
-        raise UsageError(f"{path} is not valid YAML. Mend this line:\n{error}") from None
+        raise UsageError(f"{path} is not valid YAML. Correct this line:\n{error}") from None
     except ValidationError as error:
         faults = [
             f"{path}: key '{'.'.join(map(str, fault['loc']))}': {fault['msg']}."

@@ -20,8 +20,8 @@ class Selection:
     added: list[Path] = field(default_factory=list)
 
     def resolve(self) -> list[Implementation]:
-        """--kem, --suite and --add add up. --impl and --category then filter, but never drop an
-        added scheme whole."""
+        """The implementations that --kem, --suite or --add names, filtered by --impl and
+        --category. The filters never drop every implementation of an external folder."""
         catalogue = load()
         added = folder.load(self.added, {each.scheme for each in catalogue})
         patterns = self.kems + suite_patterns(self.suites)

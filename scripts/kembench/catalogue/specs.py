@@ -1,4 +1,4 @@
-"""Turning the layers of a META.yml into a spec with real paths."""
+"""Merge the layers of a META.yml, and turn them into a build specification with real paths."""
 
 import re
 from pathlib import Path
@@ -8,16 +8,11 @@ import yaml
 
 from kembench.catalogue import packages
 from kembench.catalogue.schema import Layer
+from kembench.model.primitive import KEM
 from kembench.model.scheme import BuildSpec
 from kembench.util.errors import UsageError
 
 _DEFAULT_SOURCES = ["*.c", "*.s", "*.S"]
-_UPSTREAM_SIZES = {
-    "pk": "public-key",
-    "sk": "secret-key",
-    "ct": "ciphertext",
-    "ss": "shared-secret",
-}
 
 
 def merge(*layers: Layer) -> dict[str, Any]:
@@ -86,9 +81,7 @@ def resolve(meta: Path, scheme: str, name: str, layer: Layer, features: list[str
         audit_everything=layer.audit_everything,
         generator=layer.generator,
         kats=({1: upstream["nistkat-sha256"]} if upstream else {}) | layer.kats,
-        sizes={
-            size: upstream[f"length-{key}"] for size, key in _UPSTREAM_SIZES.items() if upstream
-        },
+        sizes={each.name: upstream[f"length-{each.meta_key}"] for each in KEM.buffers if upstream},
         vectors=[existing("vectors", layer.vectors)] if layer.vectors else [],
         outside_common_code=layer.outside_common_code,
         notes=layer.notes,

@@ -9,9 +9,9 @@ from kembench.model.primitive import KEM
 from kembench.util.errors import UsageError
 
 FIELDS = KEM.kat_fields
-MOST_RECORDS = 10  # Of a file's usual hundred: a key may take seconds, and megabytes.
+MOST_RECORDS = 10  # A file usually has 100, but one key may take seconds and megabytes.
 
-Record = dict[str, bytes]
+KatRecord = dict[str, bytes]
 
 # How the seed of the first record begins, under each generator of common/generator.h.
 _FIRST_SEEDS = {
@@ -20,9 +20,9 @@ _FIRST_SEEDS = {
 }
 
 
-def parse(lines: Iterable[str], origin: object) -> Iterator[Record]:
-    """A record ends where the next begins. Comments, empty lines and other fields are ignored."""
-    record: Record = {}
+def parse(lines: Iterable[str], origin: object) -> Iterator[KatRecord]:
+    """Read records, ignoring comments and unknown lines. A record ends where a key repeats."""
+    record: KatRecord = {}
     for number, line in enumerate(lines, 1):
         key, _, value = (part.strip().lower() for part in line.partition("="))
         if key not in FIELDS:
@@ -41,19 +41,19 @@ def parse(lines: Iterable[str], origin: object) -> Iterator[Record]:
         yield record
 
 
-def read(path: Path) -> list[Record]:
+def read(path: Path) -> list[KatRecord]:
     with path.open(encoding="utf-8-sig", errors="replace") as lines:
         return list(islice(parse(lines, path), MOST_RECORDS))
 
 
-def generator_of(records: list[Record]) -> str | None:
-    """The generator whose seeds these records have, if it is one of ours."""
+def generator_of(records: list[KatRecord]) -> str | None:
+    """The runner's random generator that gives these records' seeds, if there is one."""
     seed = records[0].get("seed", b"")
     return next((name for name, start in _FIRST_SEEDS.items() if seed.startswith(start)), None)
 
 
-def difference(expected: list[Record], found: list[Record]) -> tuple[str, str] | None:
-    """Where two lists of records first differ: in a few words, and shown for a log."""
+def difference(expected: list[KatRecord], found: list[KatRecord]) -> tuple[str, str] | None:
+    """The first difference between two lists of records: a short message, and lines for a log."""
     for count, (theirs, ours) in enumerate(zip(expected, found, strict=True)):
         for name in FIELDS:
             if name not in theirs:

@@ -1,4 +1,4 @@
-"""From addresses in the runner to functions and source lines, through inlining."""
+"""Map addresses in a program to functions and source lines, including inlined ones."""
 
 import bisect
 import re
@@ -31,14 +31,14 @@ Stack = tuple[Frame, ...]  # Innermost first.
 
 
 def short_name(name: str, program: Program) -> str:
-    """Without the namespace, and without the suffix of a compiler's specialised copy."""
+    """A function's name without the scheme's prefix, or the suffix of a compiler's clone."""
     name = re.sub(r"(?<=\w)\.(constprop|isra|part|cold|lto_priv|llvm)\b.*", "", name)
     prefix = program.spec.function_prefix
     return re.sub(f"^_?{re.escape(prefix)}", "", name) if prefix else name
 
 
 def parse_addr2line(listing: str) -> list[Stack]:
-    """Each address, then a function and a place for each level of inlining."""
+    """addr2line prints each address, then a function and a place for each level of inlining."""
     stacks = []
     for block in re.split(r"^0x[0-9a-f]+\n", listing, flags=re.MULTILINE)[1:]:
         lines, frames = block.splitlines(), []
@@ -50,7 +50,7 @@ def parse_addr2line(listing: str) -> list[Stack]:
 
 
 def parse_atos(listing: str) -> list[Stack]:
-    """A line for each level of inlining, and an empty one after each address."""
+    """atos prints a line for each level of inlining, and an empty line after each address."""
 
     def frame(line: str) -> Frame:
         found = re.match(r"(\S+) \(in .*?\)(?: \((.*):(\d+)\))?", line)
@@ -82,7 +82,7 @@ class Symboliser:
         return parse_addr2line(binutils.output([tool, "-a", "-f", "-i", "-e", self._binary], text))
 
     def stacks(self, addresses: Iterable[int]) -> dict[int, Stack]:
-        """The function at each address, after those that were inlined into it."""
+        """For each address, the inlined functions there and then the function that holds them."""
         symbols = {address: self.symbol_at(address) for address in set(addresses)}
         found: dict[int, Stack] = {address: (Frame(OUTSIDE),) for address in symbols}
         inside = sorted(address for address, symbol in symbols.items() if symbol)

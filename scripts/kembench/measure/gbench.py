@@ -1,11 +1,10 @@
-"""The same operations of the same objects, under Google Benchmark."""
+"""Time the same operations of the same objects under Google Benchmark."""
 
 import os
 import shlex
 import subprocess
 from pathlib import Path
 
-from kembench.build import hooks
 from kembench.build.ninja import Graph
 from kembench.measure.time import counters
 from kembench.model.failure import Failure
@@ -20,8 +19,7 @@ _SOURCES = paths.ROOT / "bench" / "gbench"
 
 
 def library_flags() -> list[str]:
-    query = [tools.require("pkg-config"), "--cflags", "--libs", "benchmark"]
-    library = subprocess.run(query, capture_output=True, text=True, check=False)
+    library = tools.run([tools.require("pkg-config"), "--cflags", "--libs", "benchmark"])
     if library.returncode != 0:
         raise KembenchError(tools.missing("Google Benchmark", "google-benchmark"))
     return shlex.split(library.stdout)
@@ -42,18 +40,14 @@ def _plan_module(benchmark: Benchmark) -> Path:
     entry_points = plan.graph.compile(
         plan.graph.folder / "bench" / "module.c.o", _SOURCES / "module.c", plan.harness_compiler
     )
-    shared = [*plan.harness, *plan.generator, *plan.common]
-    flags = ["-shared", *program.libraries, *hooks.link_flags(plan.toolchain)]
+    objects = [entry_points, *plan.shared, program.adapter, *program.objects]
+    flags = ["-shared", *program.link_flags]
     flags += [] if plan.toolchain.is_apple else ["-Wl,-Bsymbolic"]
-    return plan.link(
-        program.executable.with_name("module.so"),
-        [entry_points, *shared, program.adapter, *program.objects],
-        flags,
-    )
+    return plan.link(program.executable.with_name("module.so"), objects, flags)
 
 
 def run(matrix: BuildMatrix, program: Path, counter: str | None, arguments: list[str]) -> int:
-    """Only what is verified is registered. Returns Google Benchmark's exit status."""
+    """Run Google Benchmark on the benchmarks that passed verification, and return its status."""
     modules = {benchmark: _plan_module(benchmark) for benchmark in matrix.running}
     logs = matrix.build_each({each: [modules[each]] for each in modules}, "Linking modules")
     for benchmark, module in modules.items():

@@ -1,6 +1,5 @@
-"""Running the verified binary under one of Valgrind's tools."""
+"""Run the verified binary under one of Valgrind's tools."""
 
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,13 +9,13 @@ from typing import Any
 
 from kembench.model.failure import Failure
 from kembench.runner.benchmark import Benchmark
-from kembench.runner.protocol import check_outcome, runner_arguments
+from kembench.runner.protocol import Reply, runner_arguments
 from kembench.targets.base import Target
-from kembench.targets.local import run_process
+from kembench.targets.process import run_process
 from kembench.util import tools
 
 _SLOWDOWN = 20
-_LARGEST_FRAME = 256 << 20  # The runner's whole stack, so that no frame is taken for a switch.
+_LARGEST_FRAME = 256 << 20  # The runner's whole stack: no frame is then taken for a stack switch.
 
 
 class CannotRun(Exception):
@@ -33,8 +32,7 @@ def why_not(target: Target) -> str | None:
 
 @cache
 def version() -> str:
-    command = [tools.require("valgrind"), "--version"]
-    return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+    return tools.answer("valgrind", "--version")
 
 
 @contextmanager
@@ -49,12 +47,12 @@ def run(
         command, {**benchmark.on_saved_inputs(operations), "timeout": timeout}
     )
     with tempfile.TemporaryDirectory(dir=Path(benchmark.runner.path).parent) as folder:
-        outcome = run_process(words, timeout + 5, Path(folder))
+        result = run_process(words, timeout + 5, Path(folder))
         try:
-            answers = check_outcome(outcome, words, timeout)
+            answers = Reply(result, words, timeout).objects()
         except Failure as failure:
             logs = [log.read_text(errors="replace") for log in Path(folder).glob("log.*")]
-            said = "".join([outcome.stderr, *logs])
+            said = "".join([result.stderr, *logs])
             if "Illegal instruction" in failure.detail or "SIGILL" in said:
                 raise CannotRun(
                     "it has instructions that Valgrind lacks, such as AVX-512"

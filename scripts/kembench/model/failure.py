@@ -15,12 +15,12 @@ class Failure(Exception):
 
     @property
     def report(self) -> str:
-        """The text of its file in logs/."""
+        """The text of the failure's file in logs/."""
         return f"{self.status}: {self.detail}\n\n{self.log}"
 
 
 def as_failure(error: Exception) -> Failure:
-    """An unexpected error becomes a failure whose log says where it arose."""
+    """Turn an unexpected exception into a failure whose log holds the traceback."""
     if isinstance(error, Failure):
         return error
     places = "".join(traceback.format_tb(error.__traceback__))

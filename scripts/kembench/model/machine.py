@@ -24,5 +24,6 @@ class Machine(BaseModel):
 
     @property
     def known_smt(self) -> str:
-        """A guest that sees no SMT may still share its cores."""
+        """The SMT setting, or unknown for a virtual machine that sees none: its host may have
+        it."""
         return "" if self.virtual and self.smt == "off" else self.smt

@@ -4,18 +4,30 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
+class Buffer:
+    name: str  # In KAT files, and in the metric NAME_bytes.
+    meta_key: str  # PQClean's META.yml gives its size as length-META_KEY.
+    macro: str  # NIST's api.h gives its size as CRYPTO_MACRO.
+
+
+@dataclass(frozen=True)
 class Operation:
     name: str  # In the runner's options, and in the results' `operation` column.
     title: str
-    buffers: tuple[str, ...]  # What the caller holds during it. Each has a metric NAME_bytes.
-    needs_key: bool = True
+    buffers: tuple[str, ...]  # The names of its C arguments. Each has a metric NAME_bytes.
+    inputs: tuple[str, ...] = ()  # The buffers that it only reads. In C they come last.
+    functions: tuple[str, ...] = ()  # How its C function's name may end. The first is NIST's.
     # Its only secret is the secret key, so the audit can run on it without knowing the scheme.
     always_audited: bool = False
+
+    @property
+    def needs_key(self) -> bool:
+        return bool(self.inputs)
 
 
 @dataclass(frozen=True)
 class Rejection:
-    """An operation run on an invalid input. Its metrics are the operation's, after `NAME_`."""
+    """An operation run on an invalid input. It has that operation's metrics, prefixed NAME_."""
 
     name: str
     operation: str
@@ -25,9 +37,14 @@ class Rejection:
 class Primitive:
     name: str
     operations: tuple[Operation, ...]  # A total is the sum over these.
-    sent: tuple[str, ...] = ()  # The buffers that cross the network.
-    kat_fields: tuple[str, ...] = ()  # Of one record of NIST's KAT files, after its count.
+    buffers: tuple[Buffer, ...] = ()  # Those that api.h gives a size, in the order of a KAT record.
+    sent: tuple[str, ...] = ()  # The names of the buffers that cross the network.
     rejections: tuple[Rejection, ...] = ()
+
+    @property
+    def kat_fields(self) -> tuple[str, ...]:
+        """The lines of one record in NIST's KAT files, after its count."""
+        return "seed", *(buffer.name for buffer in self.buffers)
 
     @property
     def operation_names(self) -> tuple[str, ...]:
@@ -37,20 +54,38 @@ class Primitive:
 KEM = Primitive(
     "kem",
     operations=(
-        Operation("keygen", "key generation", ("pk", "sk"), needs_key=False),
-        Operation("encaps", "encapsulation", ("pk", "ct", "ss")),
-        Operation("decaps", "decapsulation", ("sk", "ct", "ss"), always_audited=True),
+        Operation("keygen", "key generation", ("pk", "sk"), functions=("keypair", "keygen")),
+        Operation(
+            "encaps",
+            "encapsulation",
+            ("pk", "ct", "ss"),
+            inputs=("pk",),
+            functions=("enc", "encaps", "encap", "encapsulate"),
+        ),
+        Operation(
+            "decaps",
+            "decapsulation",
+            ("sk", "ct", "ss"),
+            inputs=("ct", "sk"),
+            functions=("dec", "decaps", "decap", "decapsulate"),
+            always_audited=True,
+        ),
+    ),
+    buffers=(
+        Buffer("pk", "public-key", "PUBLICKEYBYTES"),
+        Buffer("sk", "secret-key", "SECRETKEYBYTES"),
+        Buffer("ct", "ciphertext", "CIPHERTEXTBYTES"),
+        Buffer("ss", "shared-secret", "BYTES"),
     ),
     sent=("pk", "ct"),
-    kat_fields=("seed", "pk", "sk", "ct", "ss"),
     rejections=(Rejection("reject", "decaps"),),
 )
 # Public-key encryption, on the key pairs of the same scheme's KEM.
 PKE = Primitive(
     "pke",
     operations=(
-        Operation("encrypt", "encryption", ("pk", "ct", "message")),
-        Operation("decrypt", "decryption", ("sk", "ct", "message")),
+        Operation("encrypt", "encryption", ("pk", "ct", "message"), inputs=("message", "pk")),
+        Operation("decrypt", "decryption", ("sk", "ct", "message"), inputs=("ct", "sk")),
     ),
 )
 PRIMITIVES = (KEM, PKE)

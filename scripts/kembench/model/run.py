@@ -16,7 +16,7 @@ Keccak = Literal["common", "private", "outside"]
 
 
 class Quantity(NamedTuple):
-    """One row of summary.csv, less the three columns that say whose it is."""
+    """One row of summary.csv, without the three columns that name the entry."""
 
     operation: str
     metric: str
@@ -54,11 +54,11 @@ class TimingInfo(BaseModel):
 
 
 class SourceInfo(BaseModel):
-    """The state of an added scheme's folder when it was built."""
+    """The state of a user's own sources when they were built."""
 
-    sha256: str = ""  # Of the names and contents of its files.
+    sha256: str = ""  # The hash of the files' names and contents.
     commit: str = ""  # Empty if git does not track the folder.
-    modified: bool = False  # Whether its files differ from that commit.
+    modified: bool = False  # Whether the files differ from that commit.
 
 
 class Entry(BaseModel):
@@ -75,7 +75,7 @@ class Entry(BaseModel):
     kat: Literal["matched", "none"] | None = None
     kat_records: int = 0
     round_trips: int = 0
-    key_pairs: int = 0  # How many its round trips used.
+    key_pairs: int = 0  # How many key pairs the round trips used.
     audited: list[str] = []  # The operations whose branches and addresses were audited.
     source: SourceInfo | None = None
     libraries: dict[str, str] = {}  # The version of each linked library.
@@ -91,23 +91,23 @@ class Entry(BaseModel):
 
     @property
     def file_stem(self) -> str:
-        """The start of the names of its logs and other files."""
+        """How the names of the entry's logs and other files start."""
         return ".".join(map(file_name, self.key))
 
 
 @dataclass
 class EntryResults:
-    """All that a run stores about one entry."""
+    """Everything that a run stores about one entry."""
 
     entry: Entry
     quantities: list[Quantity] = field(default_factory=list)
-    # Rows for the folder's other tables, by file name, less the columns that name the entry.
+    # Rows for the folder's other tables, by file name, without the columns that name the entry.
     tables: dict[str, list[list[Any]]] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # Texts, by their paths in the folder.
 
 
 class RunInfo(BaseModel):
-    """run.json."""
+    """The contents of run.json."""
 
     format_version: int = FORMAT_VERSION
     kembench: str = ""

@@ -16,7 +16,7 @@ Kind = Literal["portable", "vectorised", "unknown"]
 class SchemeInfo(BaseModel):
     family: str
     category: int | None = None
-    category_note: str = ""  # What a reader must know wherever it is ranked by its category.
+    category_note: str = ""  # A caveat, shown wherever the scheme is ranked by its category.
     security: str = ""
     standing: str = ""
     version: str = ""
@@ -32,21 +32,19 @@ class BuildSpec:
     # These come before the common code's headers on the include path, and `includes` after them.
     leading_includes: list[Path] = field(default_factory=list)
     standalone_api: bool = False  # `api` needs none of the implementation's flags or headers.
-    # Sources of kembench's that replace some of its own. They get none of its flags.
+    # Sources that kembench supplies in place of the implementation's. They do not get `flags`.
     replacements: list[Path] = field(default_factory=list)
     function_prefix: str = ""
     macro_prefix: str = ""
     flags: list[str] = field(default_factory=list)
     link_flags: list[str] = field(default_factory=list)
     libraries: list[str] = field(default_factory=list)  # By the names that pkg-config knows.
-    features: list[str] = field(default_factory=list)  # What it needs of the CPU.
-    generator: str = "drbg"  # The generator behind its KATs.
-    # The SHA-256 of the first so many KAT records. Without any, round trips are the only test.
+    features: list[str] = field(default_factory=list)  # The CPU features that it needs.
+    generator: str = "drbg"  # The random generator that its KATs were made with.
+    # For some counts n, the SHA-256 of the first n KAT records.
     kats: dict[int, str] = field(default_factory=dict)
     vectors: list[Path] = field(default_factory=list)  # KAT files, one of which it must reproduce.
-    sizes: dict[str, int] = field(
-        default_factory=dict
-    )  # Of its buffers, as its authors state them.
+    sizes: dict[str, int] = field(default_factory=dict)  # The buffer sizes that its authors state.
     audit_everything: bool = False
     outside_common_code: bool = False
     private_shake: bool = False
@@ -61,7 +59,7 @@ class ExternalFolder:
     path: Path
     api: Path
     files: list[Path]  # Its own first, then those that it shares with other implementations.
-    dangling: list[Path]  # Links that lead nowhere.
+    dangling: list[Path]  # Symbolic links to files that do not exist.
 
     def having(self, *suffixes: str) -> list[Path]:
         return [file for file in self.files if file.suffix in suffixes]
@@ -75,12 +73,12 @@ class Implementation:
     kind: Kind
     architecture: str | None
     package: str | None
-    # Called only once the implementation is selected, since it may need its package. That of an
-    # external folder lists every source there, and trial builds then narrow it down.
+    # Called only once the implementation is selected, since it may fetch a package. For an
+    # external folder the result lists every source there, and trial builds then narrow it down.
     spec: Callable[[], BuildSpec]
     primitives: tuple[Primitive, ...] = (KEM,)  # The first is the one that it is ranked as.
     external: ExternalFolder | None = None
-    stated_kind: Kind | None = None  # By the META.yml of an external folder.
+    stated_kind: Kind | None = None  # The kind that an external folder's META.yml states.
 
     @property
     def operations(self) -> list[str]:
@@ -88,6 +86,6 @@ class Implementation:
 
     @property
     def all_operations(self) -> list[str]:
-        """With the runs on invalid inputs, which only a CCA-secure scheme promises to notice."""
+        """The operations, and for a CCA-secure scheme also their runs on invalid inputs."""
         invalid = [each.name for primitive in self.primitives for each in primitive.rejections]
         return self.operations + (invalid if self.info.security == "CCA" else [])

@@ -1,4 +1,4 @@
-"""What became of an implementation, or of one value. docs/results.md describes each status."""
+"""The status of an entry or of one value. docs/results.md describes each status."""
 
 from enum import Enum
 
@@ -27,6 +27,6 @@ class Status(str, Enum):
 
     @property
     def is_failure(self) -> bool:
-        """Whether it makes a command exit with 1."""
+        """Whether this status makes a command exit with 1."""
         skipped = Status.UNSUPPORTED, Status.EMULATED, Status.INTERRUPTED
         return not self.has_value and self not in skipped

@@ -1,4 +1,4 @@
-"""Choosing a results folder, and keeping other runs out of it."""
+"""Choose a results folder, and keep other runs out of it."""
 
 import itertools
 import os
@@ -26,7 +26,7 @@ def _hold(folder: Path, stack: ExitStack, command: str = "") -> None:
 
 
 def _check_empty(folder: Path) -> None:
-    """Hidden files do not count: a killed run leaves some, and no result would replace one."""
+    """Refuse a folder in use. Hidden files, which a killed run leaves, do not count."""
     if folder.exists() and (
         not folder.is_dir() or any(not each.name.startswith(".") for each in folder.iterdir())
     ):
@@ -49,7 +49,7 @@ def check_free(chosen: Path | None) -> None:
 
 @contextmanager
 def claimed(chosen: Path | None, command: str = "") -> Iterator[Path]:
-    """Make the folder, in a way that only one run can. If nothing is saved, it goes again."""
+    """Create and lock the results folder. A new folder that stays empty is removed again."""
     stem = _DEFAULT / datetime.now().strftime("%Y-%m-%d-%H%M%S")
     numbered = (Path(f"{stem}-{n}" if n > 1 else stem) for n in itertools.count(1))
     folder = chosen or next(each for each in numbered if not each.exists())

@@ -33,7 +33,7 @@ def _table_file(name: str, version: object, make: Callable[[], pd.DataFrame]) ->
 
 
 def _number(value: float | None) -> str:
-    """Whole numbers stay whole; others keep seven digits, and never an exponent."""
+    """Format a value: whole numbers in full, others to seven digits, and never with an exponent."""
     if value is None:
         return ""
     decimals = max(0, 7 - len(str(int(abs(value)))))
@@ -52,7 +52,8 @@ def _summary(results: list[EntryResults]) -> pd.DataFrame:
 def _files(
     info: RunInfo, results: list[EntryResults], samples: list[pd.DataFrame]
 ) -> Iterator[_File]:
-    """The small and essential ones come first. The larger tables only ever gain rows."""
+    """The files to write, small and essential ones first. The larger tables only ever gain rows, so
+    their length tells whether they have changed."""
     yield _table_file("summary.csv", object(), partial(_summary, results))
     # Pydantic's own JSON refuses an argument that the locale could not decode.
     texts = {"run.json": json.dumps(info.model_dump(), indent=2, ensure_ascii=False) + "\n"}
@@ -68,7 +69,7 @@ def _files(
 
 
 class Writer:
-    """Saves one run again and again, writing only the files that have changed."""
+    """Saves a run repeatedly as it proceeds, writing only the files that have changed."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -77,7 +78,7 @@ class Writer:
     def save(
         self, info: RunInfo, results: list[EntryResults], samples: list[pd.DataFrame]
     ) -> list[str]:
-        """Returns a message for each file that could not be written. The others still are."""
+        """Write every file that can be written, and return a message for each one that cannot."""
         problems = []
         for name, version, write in _files(info, results, samples):
             if self._written.get(name) == version:

@@ -17,8 +17,8 @@ from kembench.util.errors import KembenchError
 
 @dataclass(eq=False)
 class Benchmark:
-    """It joins what is built, what runs it and what is stored. Only a benchmark that has been
-    built without a failure has a program and a runner."""
+    """An entry, with its built program and the runner that calls it. `program` and `runner` are set
+    only once the build has succeeded."""
 
     implementation: Implementation
     results: EntryResults
@@ -61,8 +61,8 @@ class Benchmark:
 
     @contextmanager
     def attempt(self, *passing: type[Exception]) -> Iterator[None]:
-        """An error in the block fails this benchmark alone. What concerns the whole run passes
-        through: a KembenchError, such as a lost connection, and the errors in `passing`."""
+        """Record an exception in the block as this benchmark's failure. A KembenchError, such as a
+        lost connection, concerns the whole run and is raised again, as are those in `passing`."""
         try:
             yield
         except Exception as error:

@@ -7,12 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kembench.build.plan import Program
-from kembench.model.failure import Failure
-from kembench.model.status import Status
-from kembench.runner import protocol
-from kembench.targets.base import OUTPUT_BYTES, Outcome, Target
+from kembench.runner.protocol import Reply, runner_arguments
+from kembench.targets.base import OUTPUT_BYTES, Target
 
-_GRACE = 2  # Seconds after the runner's own watchdog should have ended it.
+_GRACE = 2  # Seconds to wait for a command that its own watchdog should have ended.
 _RECORD_BYTES = 8 << 20  # Three times the largest KAT record of Classic McEliece.
 
 
@@ -30,7 +28,7 @@ class Runner:
         self.path = self.target.install(self.program.executable)
 
     def _illegal_instruction(self) -> str:
-        """Name the -m flags that do not stand for a feature of this CPU."""
+        """Explain a SIGILL, naming any -m flag that stands for no feature of this CPU."""
         toolchain = self.program.toolchain
         features = [name.replace("_", "") for name in self.target.machine.features]
         suspects = [
@@ -49,31 +47,27 @@ class Runner:
             "Try a portable implementation, or another CPU"
         )
 
-    def _execute(
-        self, command: str, options: dict[str, Any], most: int = OUTPUT_BYTES
-    ) -> tuple[Outcome, list[str], float]:
+    def _execute(self, command: str, options: dict[str, Any], most: int = OUTPUT_BYTES) -> Reply:
         limit = math.ceil(self.timeout + options.pop("expected", 0))
-        arguments = protocol.runner_arguments(command, {**options, "timeout": limit})
-        outcome = self.target.run([self.path, *arguments], limit + _GRACE, most)
-        words = [str(self.program.executable), *arguments]
-        if outcome.status == -signal.SIGILL:
-            log = protocol.transcript(outcome, words)
-            raise Failure(Status.CRASHED, self._illegal_instruction(), log)
-        return outcome, words, limit
+        arguments = runner_arguments(command, {**options, "timeout": limit})
+        result = self.target.run([self.path, *arguments], limit + _GRACE, most)
+        reply = Reply(result, [str(self.program.executable), *arguments], limit)
+        if result.status == -signal.SIGILL:
+            raise reply.failure(self._illegal_instruction())
+        return reply
 
     def ask(self, command: str, **options: Any) -> list[dict[str, Any]]:
         """Run a command that answers in lines of JSON. The option `expected` is not passed on: it
         allows that many seconds beyond the timeout."""
-        return protocol.check_outcome(*self._execute(command, options))
+        return self._execute(command, options).objects()
 
     def kat(self, count: int, **options: Any) -> str:
         """The text of the first `count` KAT records."""
         options |= {"count": count, "generator": self.program.spec.generator}
-        ending = self._execute("kat", options, OUTPUT_BYTES + count * _RECORD_BYTES)
-        return protocol.check_records(*ending, count)
+        return self._execute("kat", options, OUTPUT_BYTES + count * _RECORD_BYTES).records(count)
 
     def prepare_inputs(self, operations: list[str]) -> str:
-        """Save one input of each operation, from a fixed seed. Returns the option store=."""
+        """Save one input for each operation, from a fixed seed, and return the file's path."""
         store = f"{self.path}.inputs"
         if not self._has_inputs:
             self.ask("prepare", store=store, **dict.fromkeys(operations, 1))

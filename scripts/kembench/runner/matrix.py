@@ -14,7 +14,7 @@ from kembench.build.plan import Plan
 from kembench.build.toolchain import toolchains
 from kembench.catalogue import packages
 from kembench.catalogue.selection import Selection
-from kembench.catalogue.vectors import Record
+from kembench.catalogue.vectors import KatRecord
 from kembench.model.failure import Failure
 from kembench.model.run import Entry, EntryResults
 from kembench.model.scheme import BuildSpec, Implementation
@@ -50,7 +50,7 @@ class BuildOptions:
 
 
 class BuildMatrix:
-    """One benchmark for each implementation in each build. A failure stays with its benchmark."""
+    """One benchmark for each implementation in each build. If one fails, the others go on."""
 
     def __init__(self, options: BuildOptions, chosen: list[Implementation], target: Target) -> None:
         self.target = target
@@ -65,21 +65,21 @@ class BuildMatrix:
         self.plans = [Plan(toolchain) for toolchain in self.toolchains]
         self.benchmarks: list[Benchmark] = []
         self._specs: dict[Benchmark, BuildSpec] = {}
-        self._first_records: dict[Benchmark, Record] = {}  # Of the external folders.
+        self._first_records: dict[Benchmark, KatRecord] = {}  # For external folders only.
         for plan in self.plans:
             for implementation in chosen:
                 self._add(implementation, plan)
 
     def note(self, text: str) -> None:
-        """Tell the user now, and the reader of the report later."""
+        """Print a note now, and store it for the report."""
         self.notes.append(text)
         say(text, "yellow")
 
     def _for_this_architecture(
         self, chosen: list[Implementation], by_name: bool
     ) -> list[Implementation]:
-        """Another architecture's code gets a row only if it was asked for by name, or if it is all
-        that an external folder holds."""
+        """Drop the implementations for other architectures. One is kept, to be marked unsupported,
+        if --impl names it or if its external folder holds nothing that runs here."""
         here = self.target.machine.architecture
         native = [each for each in chosen if each.architecture in (None, here)]
         runnable = {each.scheme for each in native}
@@ -114,7 +114,7 @@ class BuildMatrix:
 
     @property
     def running(self) -> list[Benchmark]:
-        """Those that nothing has gone wrong with."""
+        """The benchmarks that have neither failed nor been skipped."""
         return [benchmark for benchmark in self.benchmarks if benchmark.ok]
 
     @property
@@ -137,7 +137,7 @@ class BuildMatrix:
             entry.libraries = libraries.versions(libraries.linked(program), spec.libraries)
 
     def build_each(self, outputs: dict[Benchmark, list[Path]], title: str) -> dict[Path, str]:
-        """Make these outputs of each benchmark's plan. Returns the logs of those that failed."""
+        """Build the benchmarks' outputs, and return the log of each one that failed."""
         logs: dict[Path, str] = {}
         for plan in self.plans:
             own = [path for each in outputs if each.program.plan is plan for path in outputs[each]]
@@ -164,17 +164,17 @@ class BuildMatrix:
         trials.check_agreement(self._first_records)
 
     def show_logs(self) -> None:
-        """For commands that have no results folder to keep them in."""
+        """Print the logs of the failures, for commands that write no results folder."""
         for each in self.failed:
             say(f"\n{each}: {each.results.files[each.entry.log][-3000:]}")
 
 
 @contextmanager
 def open_matrix(options: BuildOptions, timing_command: str = "") -> Iterator[BuildMatrix]:
-    """Connect and fetch. No other process touches these builds until the block ends.
+    """Connect to the target, fetch the packages, and lock the build folders for the block.
 
-    A caller that will take timings gives its command line. It then waits, once the options have
-    proved valid, until no other such command runs on this machine."""
+    A caller that will take timings gives its command line. Once the options have proved valid, it
+    then waits until no other such command is running on this machine."""
     chosen = options.selection.resolve()
     with ExitStack() as stack:
         target = stack.enter_context(closing(connect(options.target)))

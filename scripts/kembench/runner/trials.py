@@ -6,7 +6,7 @@ from dataclasses import replace
 from kembench.build.external.resolve import ExternalBuild
 from kembench.build.plan import Plan, Program
 from kembench.catalogue import vectors
-from kembench.catalogue.vectors import Record
+from kembench.catalogue.vectors import KatRecord
 from kembench.model.failure import Failure
 from kembench.model.machine import Machine
 from kembench.model.scheme import BuildSpec
@@ -21,19 +21,20 @@ Start = Callable[[Program], Runner]
 
 
 def _try_common_shake(
-    build: ExternalBuild, written: Program, start: Start, own: list[Record] | None
+    build: ExternalBuild, written: Program, start: Start, own: list[KatRecord] | None
 ) -> Program:
-    """The common SHAKE stays only if the outputs do. `own` is None if they never repeat."""
-    swap, notes = build.sources.swap(), build.entry.notes
-    if not (names := ", ".join(unit.source.name for unit in swap.displaced)):
+    """Link with the common SHAKE, and keep it only if the outputs still equal `own`, the KAT
+    records of the program as written. `own` is None if one seed gives differing outputs."""
+    replacement, notes = build.sources.shake_replacement(), build.entry.notes
+    if not (names := ", ".join(unit.source.name for unit in replacement.removed)):
         return written
     reason = "its outputs do not repeat, so they cannot be compared"
     if own is not None:
         try:
-            swapped = build.link(build.sources.spec_for(swap))
-            if kat_records(start(swapped), _TRIAL_RECORDS) == own:
+            replaced = build.link(build.sources.spec_for(replacement))
+            if kat_records(start(replaced), _TRIAL_RECORDS) == own:
                 notes.append(f"The common SHAKE stands in for its {names}.")
-                return swapped
+                return replaced
             reason = "its outputs change on the common one"
         except Failure as failure:
             reason = f"the common one does not fit ({failure.status})"
@@ -43,8 +44,9 @@ def _try_common_shake(
 
 def resolve(
     benchmark: Benchmark, plan: Plan, machine: Machine, start: Start
-) -> tuple[BuildSpec, Record]:
-    """Its final specification, and its first KAT record, which is zeroed if it does not repeat."""
+) -> tuple[BuildSpec, KatRecord]:
+    """Build an external folder by trial. Returns its final specification and its first KAT record,
+    whose bytes are zeroed if one seed gives differing outputs."""
     build = ExternalBuild(plan, benchmark.implementation, benchmark.entry)
     written = build.as_written(machine.features)
     runner, notes = start(written), benchmark.entry.notes
@@ -59,19 +61,19 @@ def resolve(
     return build.examine(program), first
 
 
-def _compare(benchmark: Benchmark, own: Record, other: Benchmark, its: Record) -> None:
+def _compare(benchmark: Benchmark, own: KatRecord, other: Benchmark, theirs: KatRecord) -> None:
     cure = "If they are different schemes, give each folder its own --add"
     name = other.entry.implementation
-    if any(len(own[field]) != len(its[field]) for field in vectors.FIELDS):
+    if any(len(own[field]) != len(theirs[field]) for field in vectors.FIELDS):
         raise Failure(Status.MISMATCH, f"its sizes differ from those of {name}. {cure}")
-    comparable = benchmark.entry.kat != "matched" and any(own["seed"]) and any(its["seed"])
-    if comparable and (fault := vectors.difference([its], [own])):
+    comparable = benchmark.entry.kat != "matched" and any(own["seed"]) and any(theirs["seed"])
+    if comparable and (fault := vectors.difference([theirs], [own])):
         raise Failure(Status.MISMATCH, f"it disagrees with {name}: {fault[0]}. {cure}", fault[1])
 
 
-def check_agreement(first_records: dict[Benchmark, Record]) -> None:
-    """Implementations that share a scheme's name must give the same outputs. Each is compared with
-    the first that passed, and one with a KAT comes before one without."""
+def check_agreement(first_records: dict[Benchmark, KatRecord]) -> None:
+    """Fail the implementations of a scheme that disagree with its reference: the first one that
+    passed verification, preferring one with a KAT."""
     passed = [benchmark for benchmark in first_records if benchmark.ok]
     references: dict[tuple[str, str], Benchmark] = {}
     for benchmark in sorted(passed, key=lambda each: each.entry.kat != "matched"):

@@ -1,9 +1,6 @@
-"""Proving a binary correct before anything is measured."""
+"""Check a binary's sizes, KATs and round trips before anything is measured."""
 
-import contextlib
 import hashlib
-import json
-from pathlib import Path
 
 from kembench.build import symbols
 from kembench.catalogue import vectors
@@ -13,8 +10,8 @@ from kembench.model.status import Status
 from kembench.runner import round_trips
 from kembench.runner.benchmark import Benchmark
 from kembench.runner.client import Runner
-from kembench.util import paths
-from kembench.util.files import write_text
+from kembench.util.cache import CacheFile, code_version
+from kembench.util.hashing import digest
 
 
 def _check_sizes(benchmark: Benchmark) -> dict[str, int]:
@@ -42,12 +39,12 @@ def _check_kats(benchmark: Benchmark) -> None:
     benchmark.entry.kat, benchmark.entry.kat_records = "matched", max(kats)
 
 
-def kat_records(runner: Runner, count: int) -> list[vectors.Record]:
+def kat_records(runner: Runner, count: int) -> list[vectors.KatRecord]:
     return list(vectors.parse(runner.kat(count).splitlines(), runner.path))
 
 
 def _check_vectors(benchmark: Benchmark) -> None:
-    """A folder may hold the files of several parameter sets: one of them must match."""
+    """Check the KAT files. A folder may hold those of several parameter sets: one must match."""
     files = {path: vectors.read(path) for path in benchmark.program.spec.vectors}
     found = kat_records(benchmark.runner, max(1, *map(len, files.values())))
     faults = []
@@ -63,22 +60,14 @@ def _check_vectors(benchmark: Benchmark) -> None:
 
 
 def _private_code(benchmark: Benchmark) -> list[list[str]]:
-    """The evidence of a Keccak of its own, and of a generator. Reading the symbols takes longer
-    than a KAT, so the answer is cached by the contents of the files that it comes from."""
-    program, toolchain = benchmark.program, benchmark.program.toolchain
-    own = program.own_objects
-    digest = hashlib.sha256(benchmark.entry.sha256.encode())
-    for file in [*own, Path(symbols.__file__), Path(__file__)]:
-        digest.update(file.read_bytes())
-    path = paths.build_dir() / "verified" / f"symbols-{digest.hexdigest()[:32]}.json"
-    with contextlib.suppress(FileNotFoundError, ValueError):
-        return list(json.loads(path.read_bytes()))
-    found = [
-        symbols.private_keccak(toolchain, program.executable, own),
-        symbols.private_generator(toolchain, program.executable, own),
-    ]
-    write_text(path, json.dumps(found))
-    return found
+    """The evidence that the implementation has its own Keccak, and its own random generator.
+    Reading the symbols takes longer than a KAT, so the answer is cached."""
+    program, own = benchmark.program, benchmark.program.own_objects
+    key = benchmark.entry.sha256, list(map(digest, own)), code_version("build/*.py", "runner/*.py")
+    searches = symbols.private_keccak, symbols.private_generator
+    return CacheFile("symbols", key, list[list[str]]).read_or(
+        lambda: [search(program.toolchain, program.executable, own) for search in searches]
+    )
 
 
 def _check_common_code(benchmark: Benchmark) -> None:
@@ -95,7 +84,7 @@ def _check_common_code(benchmark: Benchmark) -> None:
 
 
 def verify(benchmark: Benchmark, seconds: float) -> None:
-    """`seconds` is the time allowed for its round trips."""
+    """Run every check on one benchmark, allowing `seconds` for its round trips."""
     with benchmark.attempt():
         sizes = _check_sizes(benchmark)
         if benchmark.program.spec.kats:

@@ -16,19 +16,11 @@ _PUSH_SECONDS = 300
 
 
 def _call(command: list[str]) -> tuple[bool, str]:
-    """Whether it succeeded, and its answer or its complaint."""
+    """Run adb. Returns whether it succeeded, and the last lines of its output or its error."""
     try:
-        done = subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=_PUSH_SECONDS,
-            check=False,
-        )
+        done = tools.run(command, timeout=_PUSH_SECONDS)
     except subprocess.TimeoutExpired:
-        return False, "adb fell silent"
+        return False, "adb did not answer"
     said = done.stdout if done.returncode == 0 else done.stderr + done.stdout
     return done.returncode == 0, " ".join(said.splitlines()[-3:]).strip().rstrip(".")
 
@@ -43,7 +35,7 @@ class Adb(Remote):
                 f"Cannot reach {address}: {said}. Allow USB or wireless debugging on the phone, "
                 "and give a serial from `adb devices`, as in adb://SERIAL."
             )
-        # Named from now on, so that plugging in a second phone changes nothing.
+        # Always give the serial, so that plugging in a second phone changes nothing.
         self._adb = [adb, "-s", serial or said.split()[-1]]
         super().__init__(Shell([*self._adb, "shell", "-T", "sh"], _FOLDER, address))
 
@@ -66,3 +58,6 @@ class Adb(Remote):
     def conditions(self) -> dict[str, str]:
         services = self.output("dumpsys thermalservice"), self.output("dumpsys battery")
         return super().conditions() | conditions.of_android(*services)
+
+
+TARGETS = {"adb://[serial]": Adb}

@@ -1,4 +1,4 @@
-"""Temperature and throttling, as each system tells them."""
+"""Read a machine's temperature and throttling, on each system."""
 
 import re
 
@@ -8,12 +8,12 @@ from kembench.targets.linux import CPU, numbers
 _ZONES = "/sys/class/thermal/thermal_zone*"
 _CPU_ZONE = re.compile(r"cpu|pkg|big|^soc[_-]thermal", re.IGNORECASE)
 _PI_FLAGS = ["under-voltage", "frequency capped", "throttled", "soft temperature limit"]
-_PI_SINCE_BOOT = 16  # The same flags, shifted: whether it has ever been so.
+_PI_SINCE_BOOT = 16  # Shifted by this much, each flag says whether it was ever set.
 _ANDROID_LEVELS = ["none", "light", "moderate", "severe", "critical", "emergency", "shutdown"]
 
 
 def _temperature(target: Target) -> dict[str, str]:
-    """That of the hottest of the CPU's sensors."""
+    """The temperature of the CPU's hottest sensor."""
     kinds = target.read(f"{_ZONES}/type").items()
     files = [path.removesuffix("type") + "temp" for path, kind in kinds if _CPU_ZONE.search(kind)]
     readings = numbers(target, *files).values() if files else []
@@ -34,7 +34,7 @@ def of_linux(target: Target) -> dict[str, str]:
 
 
 def of_raspberry_pi(get_throttled: str) -> dict[str, str]:
-    """From the answer of `vcgencmd get_throttled`."""
+    """Parse the output of `vcgencmd get_throttled`."""
     if not (found := re.search(r"throttled=0x([0-9a-f]+)", get_throttled)):
         return {}
     bits = int(found[1], 16)
@@ -47,7 +47,7 @@ def of_raspberry_pi(get_throttled: str) -> dict[str, str]:
 
 
 def of_android(thermal: str, battery: str) -> dict[str, str]:
-    """From the answers of `dumpsys thermalservice` and `dumpsys battery`."""
+    """Parse the output of `dumpsys thermalservice` and `dumpsys battery`."""
     found = {}
     if level := re.search(r"^Thermal Status: ([0-6])\b", thermal, re.MULTILINE):
         found["throttling"] = _ANDROID_LEVELS[int(level[1])]
@@ -57,7 +57,7 @@ def of_android(thermal: str, battery: str) -> dict[str, str]:
 
 
 def of_macos(pmset: str) -> dict[str, str]:
-    """From the answers of `pmset -g` and `pmset -g therm`."""
+    """Parse the output of `pmset -g` and `pmset -g therm`."""
     found = {}
     if mode := re.search(r"^\s*(?:low)?powermode\s+(\d)", pmset, re.MULTILINE):
         found["low power mode"] = "on" if mode[1] == "1" else "off"

@@ -1,22 +1,22 @@
-"""From the text of --target to a target."""
+"""Open the target that --target names.
 
-from kembench.targets.adb import Adb
+A module of this package offers targets by defining TARGETS, and is found by that alone. Each key is
+a name, or the form of an address, and its value makes the target from the text of --target."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+
+from kembench import targets
 from kembench.targets.base import Target
-from kembench.targets.local import EMULATED, Emulated, Local
-from kembench.targets.ssh import Ssh
 from kembench.util.errors import UsageError
 
 
 def connect(name: str) -> Target:
-    if name == "local":
-        return Local()
-    if name in EMULATED:
-        return Emulated(name)
-    if name.startswith("ssh://"):
-        return Ssh(name)
-    if name.startswith("adb://"):
-        return Adb(name)
-    raise UsageError(
-        f"Unknown target '{name}'. Use local, ssh://[user@]host, adb://[serial], or "
-        f"{' or '.join(EMULATED)} under qemu."
-    )
+    offered: dict[str, Callable[[str], Target]] = {}
+    for module in pkgutil.iter_modules(targets.__path__, f"{targets.__name__}."):
+        offered |= getattr(importlib.import_module(module.name), "TARGETS", {})
+    for form, make in offered.items():
+        if form.partition("://")[:2] == name.partition("://")[:2]:
+            return make(name)
+    raise UsageError(f"Unknown target '{name}'. Use one of: {', '.join(offered)}.")

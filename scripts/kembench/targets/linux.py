@@ -1,4 +1,4 @@
-"""What /proc and /sys tell of a Linux or Android machine, near or far."""
+"""Describe a Linux or Android machine, local or remote, from /proc and /sys."""
 
 import re
 from collections.abc import Collection
@@ -24,35 +24,35 @@ _ARM_LIMITED = "0x41"  # Other makers number their parts in their own way.
 _GUEST = re.compile(r"virtual|kvm|qemu|compute engine", re.IGNORECASE)
 
 
-def _one(target: Target, path: str) -> str:
+def _text(target: Target, path: str) -> str:
     return "".join(target.read(path).values()).strip("\0\n ")
 
 
-def _field(text: str, name: str) -> str:
+def _value_of(text: str, name: str) -> str:
     found = re.search(rf"^{name}[ \t]*[:=][ \t]*(.*)$", text, re.MULTILINE)
     return found[1].strip('" ') if found else ""
 
 
 def numbers(target: Target, *patterns: str) -> dict[str, int]:
-    """Those of the files that hold a whole number."""
+    """The value of each matching file that holds a whole number."""
     files = target.read(*patterns).items()
     return {path: int(text) for path, text in files if re.fullmatch(r"-?[0-9]+\s*", text)}
 
 
 def core_list(text: str) -> set[int]:
-    """The kernel's list form, such as 0-3,8."""
+    """Parse a list of cores in the kernel's form, such as 0-3,8."""
     ranges = re.findall(r"(\d+)(?:-(\d+))?", text)
     return {core for low, high in ranges for core in range(int(low), int(high or low) + 1)}
 
 
 def fastest_core(target: Target, allowed: Collection[int]) -> int:
-    """A performance core, and the last of its kind, since interrupts favour the first."""
+    """The fastest allowed core. Among equals it is the last, since interrupts favour the first."""
 
     def by_core(name: str) -> dict[int, int]:
         files = numbers(target, f"{CPU}/cpu[0-9]*/{name}").items()
         return {int(re.findall(r"/cpu(\d+)/", path)[0]): number for path, number in files}
 
-    intel_performance = core_list(_one(target, "/sys/devices/cpu_core/cpus"))
+    intel_performance = core_list(_text(target, "/sys/devices/cpu_core/cpus"))
     capacity, frequency = by_core("cpu_capacity"), by_core("cpufreq/cpuinfo_max_freq")
     return max(
         allowed,
@@ -61,41 +61,43 @@ def fastest_core(target: Target, allowed: Collection[int]) -> int:
 
 
 def _turbo(target: Target) -> str:
-    if disabled := _one(target, f"{CPU}/intel_pstate/no_turbo"):
+    if disabled := _text(target, f"{CPU}/intel_pstate/no_turbo"):
         return "off" if disabled == "1" else "on"
-    return {"1": "on", "0": "off"}.get(_one(target, f"{CPU}/cpufreq/boost"), "")
+    return {"1": "on", "0": "off"}.get(_text(target, f"{CPU}/cpufreq/boost"), "")
 
 
 def _arm_core(cpuinfo: str) -> str:
-    maker, part = _field(cpuinfo, "CPU implementer"), _field(cpuinfo, "CPU part")
+    maker, part = _value_of(cpuinfo, "CPU implementer"), _value_of(cpuinfo, "CPU part")
     if maker == _ARM_LIMITED and part in _ARM_PARTS:
         return _ARM_PARTS[part]
     return part and f"Arm part {part} of maker {maker}"
 
 
 def describe(target: Target, architecture: str) -> Machine:
-    online = core_list(_one(target, f"{CPU}/online")) or {0}
-    allowed = core_list(_field(_one(target, "/proc/self/status"), "Cpus_allowed_list"))
+    online = core_list(_text(target, f"{CPU}/online")) or {0}
+    allowed = core_list(_value_of(_text(target, "/proc/self/status"), "Cpus_allowed_list"))
     core = fastest_core(target, allowed & online or allowed or online)
-    cpuinfo = _one(target, "/proc/cpuinfo")
-    own = next((b for b in cpuinfo.split("\n\n") if _field(b, "processor") == str(core)), cpuinfo)
-    features = (_field(own, "flags") or _field(own, "Features")).split()
-    board = _field(cpuinfo, "Model") or _field(cpuinfo, "Hardware")
+    cpuinfo = _text(target, "/proc/cpuinfo")
+    own = next(
+        (b for b in cpuinfo.split("\n\n") if _value_of(b, "processor") == str(core)), cpuinfo
+    )
+    features = (_value_of(own, "flags") or _value_of(own, "Features")).split()
+    board = _value_of(cpuinfo, "Model") or _value_of(cpuinfo, "Hardware")
     arm = ", ".join(filter(None, [_arm_core(own), board]))
-    release = _field(_one(target, "/etc/os-release"), "PRETTY_NAME")
-    kernel = _one(target, "/proc/sys/kernel/osrelease")
+    release = _value_of(_text(target, "/etc/os-release"), "PRETTY_NAME")
+    kernel = _text(target, "/proc/sys/kernel/osrelease")
     return Machine(
-        cpu=arm or _field(own, "model name") or architecture,
+        cpu=arm or _value_of(own, "model name") or architecture,
         architecture=architecture,
         system="Linux",
         os=", ".join(filter(None, [release, f"Linux {kernel}".strip()])),
         cores=len(online),
         features=features,
-        governor=_one(target, f"{CPU}/cpu{core}/cpufreq/scaling_governor"),
+        governor=_text(target, f"{CPU}/cpu{core}/cpufreq/scaling_governor"),
         turbo=_turbo(target),
-        smt={"1": "on", "0": "off"}.get(_one(target, f"{CPU}/smt/active"), ""),
+        smt={"1": "on", "0": "off"}.get(_text(target, f"{CPU}/smt/active"), ""),
         virtual="hypervisor" in features
-        or bool(_GUEST.search(_one(target, "/sys/class/dmi/id/product_name"))),
+        or bool(_GUEST.search(_text(target, "/sys/class/dmi/id/product_name"))),
         core=core,
     )
 
@@ -103,13 +105,13 @@ def describe(target: Target, architecture: str) -> Machine:
 def siblings(target: Target) -> set[int]:
     """The other hardware threads of the pinned core."""
     core = target.machine.core
-    return core_list(_one(target, f"{CPU}/cpu{core}/topology/thread_siblings_list")) - {core}
+    return core_list(_text(target, f"{CPU}/cpu{core}/topology/thread_siblings_list")) - {core}
 
 
 def cpu_times(target: Target) -> dict[int, tuple[int, int]]:
     """Each core's busy and total time since boot."""
     times = {}
-    for core, fields in re.findall(r"^cpu(\d+) (.*)$", _one(target, "/proc/stat"), re.MULTILINE):
+    for core, fields in re.findall(r"^cpu(\d+) (.*)$", _text(target, "/proc/stat"), re.MULTILINE):
         ticks = [int(field) for field in fields.split()[:8]]
         times[int(core)] = (sum(ticks) - ticks[3] - ticks[4], sum(ticks))
     return times

@@ -3,15 +3,14 @@
 import contextlib
 import os
 import platform
-import resource
 import shutil
 import tempfile
 from pathlib import Path
 
 from kembench.model.machine import Machine
 from kembench.targets import conditions, linux, macos
-from kembench.targets.base import OUTPUT_BYTES, Outcome, Target, own_architecture
-from kembench.targets.process import run_process as run_process
+from kembench.targets.base import OUTPUT_BYTES, ProcessResult, Target, own_architecture
+from kembench.targets.process import run_process
 from kembench.util import paths, tools
 
 # Architecture, qemu's CPU and features: a Raspberry Pi 4, without SHA-3 instructions, and a Pi 2.
@@ -27,7 +26,6 @@ class Local(Target):
 
     def __init__(self) -> None:
         self.machine = self._describe()
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         paths.build_dir().mkdir(parents=True, exist_ok=True)
         self.folder = Path(tempfile.mkdtemp(prefix="run-", dir=paths.build_dir()))
         (self.folder / "scratch").mkdir()
@@ -40,7 +38,7 @@ class Local(Target):
     def install(self, binary: Path) -> str:
         return str(shutil.copy(binary, tempfile.mkdtemp(dir=self.folder)))
 
-    def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> Outcome:
+    def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> ProcessResult:
         return run_process(command, timeout, self.folder / "scratch", most)
 
     def read(self, *patterns: str) -> dict[str, str]:
@@ -67,7 +65,7 @@ class Emulated(Local):
 
     is_local = False
 
-    def __init__(self, name: str = "aarch64-linux") -> None:
+    def __init__(self, name: str) -> None:
         self._name = name
         super().__init__()
 
@@ -83,8 +81,11 @@ class Emulated(Local):
             target=self._name,
         )
 
-    def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> Outcome:
+    def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> ProcessResult:
         return super().run([*self.emulator, *command], timeout, most)
 
     def conditions(self) -> dict[str, str]:
         return {}
+
+
+TARGETS = {"local": lambda _: Local(), **dict.fromkeys(EMULATED, Emulated)}

@@ -1,4 +1,4 @@
-"""What sysctl tells of a Mac."""
+"""Describe a Mac from sysctl."""
 
 import platform
 
@@ -9,7 +9,7 @@ from kembench.util import tools
 # From sysctl's names to Linux's, which the catalogue uses.
 _RENAMED = {"avx1.0": "avx", "sse4.1": "sse4_1", "sse4.2": "sse4_2", "lzcnt": "abm"}
 _X86_LISTS = ("features", "leaf7_features", "extfeatures")
-# macOS 12 began the FEAT_ names.
+# The FEAT_ names exist from macOS 12 on.
 _ARM_FEATURES = {
     "asimd": ("neon", "AdvSIMD", "arm.AdvSIMD"),
     "aes": ("arm.FEAT_AES",),
@@ -40,7 +40,7 @@ def parse(sysctl: str, architecture: str, version: str) -> Machine:
 
 
 def describe() -> Machine:
-    """One name at a time, since not every Mac has them all."""
+    """Query sysctl for one name at a time, since not every Mac has them all."""
     names = ["hw", "machdep", "kern.hv_vmm_present", "sysctl.proc_translated"]
     sysctl = "\n".join(tools.answer("sysctl", name) for name in names)
     return parse(sysctl, platform.machine(), platform.mac_ver()[0])

@@ -1,4 +1,4 @@
-"""Running a program that may do anything: hang, stop, flood its output or leave children behind."""
+"""Run a program that may hang, stop itself, flood its output or leave children behind."""
 
 import contextlib
 import os
@@ -8,7 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, Outcome
+from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, ProcessResult
 from kembench.util import cancellation
 
 
@@ -17,7 +17,7 @@ def _kill_group(process: subprocess.Popen[bytes]) -> None:
         os.killpg(process.pid, signal.SIGKILL)
 
 
-def _watch(process: subprocess.Popen[bytes], deadline: float, most: int) -> Outcome:
+def _watch(process: subprocess.Popen[bytes], deadline: float, most: int) -> ProcessResult:
     """Read until the process ends. Its pipes may be closed sooner, or held open for longer."""
     assert process.stdout and process.stderr
     output, log, status = bytearray(), bytearray(), None
@@ -45,14 +45,14 @@ def _watch(process: subprocess.Popen[bytes], deadline: float, most: int) -> Outc
     if len(output) > most:
         status, output = -signal.SIGXFSZ, bytearray()
     status = -signal.SIGALRM if status is None else status
-    return Outcome(status, output.decode(errors="replace"), log.decode(errors="replace"))
+    return ProcessResult(status, output.decode(errors="replace"), log.decode(errors="replace"))
 
 
 def run_process(
     command: list[str], timeout: float, folder: Path, most: int = OUTPUT_BYTES
-) -> Outcome:
-    """It gets a session of its own, so that it cannot reach the terminal, the signals that it sends
-    to its process group stay there, and its children end with it."""
+) -> ProcessResult:
+    """Run a command as Target.run describes. It gets its own session, so it cannot reach the
+    terminal or signal kembench's process group, and its children end with it."""
     with subprocess.Popen(
         command,
         stdin=subprocess.DEVNULL,

@@ -1,4 +1,4 @@
-"""A Linux machine behind a shell. It needs no compiler and no Python."""
+"""A Linux machine that is reached through a shell. It needs no compiler and no Python."""
 
 import itertools
 import math
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kembench.model.machine import Machine
 from kembench.targets import conditions, linux
-from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, Outcome, Target, architecture_named
+from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, ProcessResult, Target, architecture_named
 from kembench.targets.shell import Shell
 from kembench.util.errors import KembenchError
 
@@ -22,7 +22,7 @@ _RECORDED = '"$@" >out 2>log & echo $! >pid; wait $!; echo $? >status'
 
 
 def _glob_word(pattern: str) -> str:
-    """A word of the shell in which only the wildcards are special."""
+    """Quote a pattern for the shell, leaving only its wildcards special."""
     pieces = re.split(r"([*?]|\[[\w-]+\])", pattern)
     return "".join(
         piece if index % 2 else shlex.quote(piece) for index, piece in enumerate(pieces) if piece
@@ -83,9 +83,10 @@ class Remote(Target):
             )
         return path
 
-    def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> Outcome:
-        """The output waits in files, which go before the reply is written if they may have filled
-        the disk. Where `timeout` makes a process group, the binary's children end with it."""
+    def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> ProcessResult:
+        """The output goes to files, which are removed before the reply is written in case they
+        filled the disk. Where `timeout` makes a process group, the binary's children end with
+        it."""
         limit = ["timeout", "-s", "KILL", str(math.ceil(timeout))]
         status, reply = self.shell.ask(
             f": >status; {shlex.join([*limit, 'sh', '-c', _RECORDED, 'sh', *command])} &\n"
@@ -98,8 +99,8 @@ class Remote(Target):
         )
         stdout, _, stderr = reply.partition(f"{self._divider}\n")
         if len(stdout) > most:
-            return Outcome(-signal.SIGXFSZ, "", stderr)
-        return Outcome(128 - status if status in _SIGNALLED else status, stdout, stderr)
+            return ProcessResult(-signal.SIGXFSZ, "", stderr)
+        return ProcessResult(128 - status if status in _SIGNALLED else status, stdout, stderr)
 
     def read(self, *patterns: str) -> dict[str, str]:
         divider = self._divider

@@ -27,29 +27,29 @@ trap 'cd / && rm -rf "$folder"' EXIT
 
 
 class Shell:
-    """Runs scripts, one at a time, in a scratch folder under `base`, a word of the shell."""
+    """Runs scripts, one at a time, in a scratch folder under `base`, which is already quoted."""
 
     def __init__(self, client: list[str], base: str, name: str) -> None:
         self.name = name
         self._mark = secrets.token_hex(12)
         self._lock = threading.Lock()
-        self._in_step = True
-        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
+        self._synchronised = True
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._client = subprocess.Popen(
             client,
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=self._complaints,
+            stderr=self._errors,
         )
         assert self._client.stdin and self._client.stdout
         self._input, self._output = self._client.stdin, self._client.stdout
         os.set_blocking(self._input.fileno(), False)
         try:
-            # No deadline: the client may be asking for a password. A greeting is passed over.
+            # No deadline: the client may be asking for a password. A login banner is ignored.
             self._exchange(f"{_OPENING.format(base=base)}{self._closing}\n".encode(), None)
         except ConnectionLost:
-            said = self._last_words()
+            said = self._client_error()
             self.close()
             raise KembenchError(
                 f"Cannot start work on {name}: {said} Check that `{shlex.join(client)}` gives a "
@@ -60,15 +60,15 @@ class Shell:
     def _closing(self) -> str:
         return f'status=$?; echo; echo "{self._mark} $status"'
 
-    def _last_words(self) -> str:
+    def _client_error(self) -> str:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._client.wait(1)
-        self._complaints.seek(0)
-        said = self._complaints.read().decode(errors="replace").splitlines()
-        return " ".join(said[-3:]).strip().rstrip(".") + "." if said else "it fell silent."
+        self._errors.seek(0)
+        said = self._errors.read().decode(errors="replace").splitlines()
+        return " ".join(said[-3:]).strip().rstrip(".") + "." if said else "it stopped answering."
 
     def _lost(self) -> ConnectionLost:
-        return ConnectionLost(f"The connection to {self.name} was lost: {self._last_words()}")
+        return ConnectionLost(f"The connection to {self.name} was lost: {self._client_error()}")
 
     def _exchange(self, request: bytes, patience: float | None) -> tuple[int, str]:
         """Send all of the request, and read up to the closing line."""
@@ -94,27 +94,28 @@ class Shell:
         return int(end[1]), reply[: end.start()].decode(errors="replace")
 
     @contextlib.contextmanager
-    def _turn(self) -> Iterator[None]:
-        """After a request that broke off, its answer could be taken for the next one's."""
+    def _exclusive(self) -> Iterator[None]:
+        """Allow one request at a time, and none after one that broke off: that request's late
+        answer could be taken for the next one's."""
         with self._lock:
-            if not self._in_step:
+            if not self._synchronised:
                 raise self._lost()
-            self._in_step = False
+            self._synchronised = False
             yield
-            self._in_step = True
+            self._synchronised = True
 
     def ask(self, script: str, seconds: float = 0) -> tuple[int, str]:
         """The status and output of a script that may take `seconds`. The answer waits in a file,
         so that nothing crosses the connection while a binary is being measured."""
         request = f"{{ ({script}\n); {self._closing}; }} </dev/null >reply 2>/dev/null"
-        with self._turn():
+        with self._exclusive():
             return self._exchange(f"{request} && cat reply || exit\n".encode(), seconds + PATIENCE)
 
     def upload(self, content: bytes, path: str) -> None:
-        """The bytes are sent only once the shell has stopped reading, and it exits unless they
-        are all stored, so that none can be taken for a command."""
+        """Copy bytes to a remote file. They are sent only once the shell has stopped reading
+        commands, and it exits unless all are stored, so none can be taken for a command."""
         store = f"head -c {len(content)} >{shlex.quote(path)} || exit"
-        with self._turn():
+        with self._exclusive():
             self._exchange(f"{{ {self._closing}; {store}; {self._closing}; }}\n".encode(), PATIENCE)
             self._exchange(content, PATIENCE)
 
@@ -125,4 +126,4 @@ class Shell:
         self._client.kill()
         self._client.wait()
         self._output.close()
-        self._complaints.close()
+        self._errors.close()

@@ -16,7 +16,7 @@ _ADDRESS = re.compile(
 
 
 def parse(address: str) -> tuple[list[str], str]:
-    """The arguments for ssh, and the folder to work under as a word of the shell."""
+    """The arguments for ssh, and the remote folder to work under, quoted for the shell."""
     if not (found := _ADDRESS.fullmatch(address)):
         raise UsageError(
             "--target is not of the form ssh://[user@]host[:port][/folder]. Passwords, keys and "
@@ -38,3 +38,6 @@ class Ssh(Remote):
     def conditions(self) -> dict[str, str]:
         firmware = self.output("vcgencmd get_throttled")
         return super().conditions() | conditions.of_raspberry_pi(firmware)
+
+
+TARGETS = {"ssh://[user@]host": Ssh}

@@ -1,4 +1,4 @@
-"""Stopping worker threads. Only the thread that waits for them sees a KeyboardInterrupt."""
+"""Cancel worker threads, since only the thread that waits for them sees KeyboardInterrupt."""
 
 import os
 from collections.abc import Iterator

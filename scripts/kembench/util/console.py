@@ -1,4 +1,4 @@
-"""The two output streams. Markup is off, so that users' text stays text."""
+"""Standard output and standard error. Rich's markup is off, so users' text is printed as is."""
 
 import codecs
 import contextlib
@@ -26,7 +26,7 @@ codecs.register_error(PLAIN_SIGNS, _plain)
 
 
 class _Messages:
-    """Standard error. A terminal or a pipe that has gone costs the messages, and not the run."""
+    """Standard error, ignoring write errors: a closed terminal or pipe must not end the run."""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(sys.stderr, name)
@@ -45,5 +45,5 @@ err = Console(markup=False, highlight=False, emoji=False, file=cast(IO[str], _Me
 
 
 def say(message: str, style: str | None = None) -> None:
-    """Tell the user about progress or trouble, without breaking commands across lines."""
+    """Print a progress message or a warning. It is not wrapped, so commands can be copied."""
     err.print(message, style=style, soft_wrap=True)

@@ -1,4 +1,4 @@
-"""Files that are whole or absent, and locks between processes."""
+"""Atomic writes, safe file names, and locks between processes."""
 
 import fcntl
 import hashlib
@@ -15,14 +15,14 @@ from kembench.util.console import say
 
 
 def file_name(name: str) -> str:
-    """A name that is safe in any file system, and still differs where the names differ."""
+    """A form of `name` that is safe in any file system. Different names stay different."""
     safe = re.sub(r"[^a-z0-9+_-]+", "_", name.lower())[:80]
     return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path, with the same suffix, that becomes `path` if the block ends well."""
+    """Yield a temporary path, with the same suffix, that replaces `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{threading.get_native_id()}.{path.name}")
     try:
@@ -37,7 +37,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def valid_unicode(text: str) -> str:
-    """Arguments and file names may hold bytes that the locale could not decode."""
+    """Replace the bytes of arguments and file names that the locale could not decode."""
     return text.encode(errors="surrogateescape").decode(errors="replace")
 
 
@@ -47,8 +47,8 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_if_changed(path: Path, text: str) -> None:
-    """Leave an identical file alone, so that Ninja does not rebuild what depends on it. Build files
-    hold paths, so they are in the encoding of file names."""
+    """Write a build file, in the encoding of file names, since it holds paths. An identical file is
+    left alone, so that Ninja does not rebuild what depends on it."""
     content = os.fsencode(text)
     if not path.exists() or path.read_bytes() != content:
         with replacing(path) as scratch:
@@ -56,7 +56,7 @@ def write_if_changed(path: Path, text: str) -> None:
 
 
 def _open_lock(path: Path) -> int:
-    """Users share one lock file. Reading is enough to lock it, and writing to leave a name."""
+    """Open a lock file that all users share. Locking it needs only read access."""
     try:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL)
     except FileExistsError:
@@ -66,14 +66,14 @@ def _open_lock(path: Path) -> int:
     return descriptor
 
 
-def _sign(descriptor: int, text: str) -> None:
+def _record_holder(descriptor: int, text: str) -> None:
     with suppress(OSError):
         os.ftruncate(descriptor, 0)
         os.pwrite(descriptor, text.encode(), 0)
 
 
 def _holder(descriptor: int) -> str:
-    """A sentence that names the process with the lock, or nothing if it left no name."""
+    """A sentence that names the process holding the lock, or nothing if that is not recorded."""
     try:
         process, since, command = json.loads(os.pread(descriptor, 4096, 0))
     except (OSError, ValueError, TypeError):
@@ -98,17 +98,17 @@ def _take(descriptor: int, waiting: str | None) -> None:
 
 @contextmanager
 def locked(path: Path, waiting: str | None, command: str = "") -> Iterator[None]:
-    """Hold an exclusive lock on `path`. If another process has it, say `waiting` and wait, or
-    without that text raise Busy. Those who wait are told the holder's `command`."""
+    """Hold an exclusive lock on `path`. If another process has it, print `waiting` and wait, or
+    raise Busy if `waiting` is None. Waiting processes are shown the holder's `command`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor = _open_lock(path)
     try:
         _take(descriptor, waiting)
         since = f"{datetime.now():%Y-%m-%d %H:%M:%S}"
-        _sign(descriptor, json.dumps([os.getpid(), since, command[:300]]))
+        _record_holder(descriptor, json.dumps([os.getpid(), since, command[:300]]))
         try:
             yield
         finally:
-            _sign(descriptor, "")
+            _record_holder(descriptor, "")
     finally:
         os.close(descriptor)

@@ -1,4 +1,4 @@
-"""Hashes of files, for every decision on whether something has changed."""
+"""Hashes of files. Every decision on whether a file has changed uses them."""
 
 import hashlib
 import os

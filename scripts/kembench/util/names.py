@@ -1,4 +1,4 @@
-"""Matching what the user typed against names."""
+"""Match the names and globs that the user typed against known names."""
 
 import difflib
 from fnmatch import fnmatchcase
@@ -7,7 +7,7 @@ from kembench.util.errors import UsageError
 
 
 def split(values: list[str]) -> list[str]:
-    """Options may be repeated, or hold several values between commas or spaces."""
+    """The values of an option, which may be repeated or hold several between commas or spaces."""
     return [word for value in values for word in value.replace(",", " ").split()]
 
 

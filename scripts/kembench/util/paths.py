@@ -1,9 +1,12 @@
 """Where the C sources are and where builds go, in a checkout and in an installed package."""
 
 import os
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import platformdirs
+import yaml
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 INSTALLED = (_PACKAGE / "data").is_dir()
@@ -17,3 +20,9 @@ def build_dir() -> Path:
     if chosen := os.environ.get("KEMBENCH_BUILD_DIR"):
         return Path(chosen).resolve()
     return platformdirs.user_cache_path("kembench") if INSTALLED else ROOT / "build"
+
+
+@cache
+def read_yaml(name: str) -> dict[str, Any]:
+    """One of kembench's own YAML files, by its path from ROOT."""
+    return dict(yaml.safe_load((ROOT / name).read_bytes()))

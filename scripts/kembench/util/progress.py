@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 
 
 class Bar:
-    """Drawn only when updated: a refreshing thread would wake up in the middle of samples."""
+    """A progress bar that is drawn only on update: a refreshing thread would disturb timing."""
 
     def __init__(self, title: str, display: Progress) -> None:
         self._title, self._display = title, display
@@ -62,7 +62,7 @@ def bar(title: str) -> Iterator[Bar]:
 
 
 def each(title: str, items: Sequence[Item], work: Callable[[Item], None], jobs: int) -> None:
-    """Do the work for every item, `jobs` at a time."""
+    """Call `work` on every item, `jobs` at a time, under a progress bar."""
     with cancellation.thread_pool(jobs) as pool, bar(title) as shown:
         futures = {pool.submit(work, item): item for item in items}
         for done, future in enumerate(as_completed(futures), 1):

@@ -1,21 +1,20 @@
-"""Finding the programs that kembench runs, and saying how to install a missing one."""
+"""Find and run external programs, and say how to install a missing one."""
 
 import os
 import shutil
 import subprocess
 import sys
 import sysconfig
-from functools import cache
+from collections.abc import Sequence
 from pathlib import Path
-
-import yaml
+from typing import Any
 
 from kembench.util import paths
 from kembench.util.errors import KembenchError
 
 
 def find(program: str) -> str | None:
-    """Look on the PATH, then beside kembench itself, then where rustup and Homebrew install."""
+    """A program's path: on the PATH, beside kembench, or where rustup and Homebrew install."""
     extra = [sysconfig.get_path("scripts"), str(Path.home() / ".cargo" / "bin")]
     if sys.platform == "darwin":
         extra += ["/usr/sbin", "/opt/homebrew/bin"]
@@ -23,21 +22,18 @@ def find(program: str) -> str | None:
     return shutil.which(program, path=os.pathsep.join([os.environ.get("PATH", ""), *extra]))
 
 
+def run(
+    command: Sequence[str | Path], stdin: str = "", **options: Any
+) -> subprocess.CompletedProcess[str]:
+    """Run a trusted tool and capture its text, whatever its exit status. `options` are those of
+    subprocess.run. Output that holds file names needs errors="surrogateescape"."""
+    options = {"errors": "replace", **options}
+    return subprocess.run(command, input=stdin, capture_output=True, check=False, **options)
+
+
 def answer(program: str, *arguments: str) -> str:
-    """What a program prints, or nothing if it is not there."""
-    if not (path := find(program)):
-        return ""
-    command = [path, *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    return done.stdout.strip()
-
-
-@cache
-def _recipes() -> dict[str, dict[str, str]]:
-    recipes: dict[str, dict[str, str]] = yaml.safe_load(
-        (paths.ROOT / "platforms" / "tools.yml").read_bytes()
-    )
-    return recipes
+    """What a program prints, or an empty string if it is not installed."""
+    return run([path, *arguments]).stdout.strip() if (path := find(program)) else ""
 
 
 def package_manager() -> str:
@@ -47,7 +43,8 @@ def package_manager() -> str:
 
 
 def install_command(tool: str) -> str | None:
-    return _recipes().get(tool, {}).get(package_manager())
+    commands: dict[str, str] = paths.read_yaml("platforms/tools.yml").get(tool, {})
+    return commands.get(package_manager())
 
 
 def missing(program: str, tool: str | None = None) -> str:

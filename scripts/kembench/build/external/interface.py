@@ -1,41 +1,28 @@
-"""The sizes and entry points of an added scheme, whatever it has called them."""
+"""Find the buffer sizes and entry points of an external folder, whatever it has named them."""
 
 import re
 import struct
-import subprocess
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 from kembench.build.ninja import Word, first_error
 from kembench.model.failure import Failure
+from kembench.model.primitive import KEM
 from kembench.model.scheme import BuildSpec
 from kembench.model.status import Status
+from kembench.util import tools
 
 MOST_BYTES = 1 << 28
 
-_SIZES = ("PUBLICKEYBYTES", "SECRETKEYBYTES", "CIPHERTEXTBYTES", "BYTES")
-_OPERATIONS = {
-    "keypair": ("keypair", "keygen"),
-    "enc": ("enc", "encaps", "encap", "encapsulate"),
-    "dec": ("dec", "decaps", "decap", "decapsulate"),
-}
+_SIZES = [buffer.macro for buffer in KEM.buffers]
+_PREFIX = f"crypto_{KEM.name}_"
+_NIST_NAMES = [_PREFIX + operation.functions[0] for operation in KEM.operations]
+_KEYGEN = f"({'|'.join(KEM.operations[0].functions)})$"
 _MARK = b"kembench"
 
 
-@dataclass(frozen=True)
-class Declared:
-    """What the headers say."""
-
-    sizes: list[int]
-    keypair: str  # What crypto_kem_keypair expands to.
-
-
 def _compile(compiler: list[Word], source: str, *options: Word) -> str:
-    command = list(map(str, [*compiler, *options, "-x", "c", "-"]))
-    done = subprocess.run(
-        command, input=source, capture_output=True, text=True, errors="replace", check=False
-    )
+    done = tools.run([*compiler, *options, "-x", "c", "-"], source)
     if done.returncode != 0:
         raise Failure(Status.BUILD_FAILED, first_error(done.stderr), f"{source}\n{done.stderr}")
     return done.stdout
@@ -60,7 +47,7 @@ def _size_prefix(macros: set[str], spec: BuildSpec) -> str:
     raise Failure(Status.BUILD_FAILED, f"{spec.api.name} {cause}", str(spec.api))
 
 
-def _read(compiler: list[Word], spec: BuildSpec, headers: list[Path]) -> Declared:
+def _read(compiler: list[Word], spec: BuildSpec, headers: list[Path]) -> tuple[list[int], str]:
     """The sizes are read from an object file, since a cross-compiler's output cannot run here."""
     compiler = [*compiler, "-include", "stddef.h", "-include", "stdint.h"]
     compiler += [word for header in headers for word in ("-include", str(header))]
@@ -72,17 +59,18 @@ def _read(compiler: list[Word], spec: BuildSpec, headers: list[Path]) -> Declare
         source = f"const long long sizes_[] = {{{', '.join(values)}}};"
         _compile(compiler, source, "-fno-lto", "-g0", "-c", "-o", output)
         data = output.read_bytes()
-    sizes = list(struct.unpack_from("<4q", data, data.index(_MARK) + len(_MARK)))
+    sizes = list(struct.unpack_from(f"<{len(_SIZES)}q", data, data.index(_MARK) + len(_MARK)))
     for name, size in zip(_SIZES, sizes, strict=True):
         if not 0 < size <= MOST_BYTES:
             raise Failure(
                 Status.BUILD_FAILED, f"{prefix}{name} is {size}: give 1 to {MOST_BYTES:,}"
             )
-    return Declared(sizes, _compile(compiler, "crypto_kem_keypair", "-E", "-P").split()[-1])
+    return sizes, _compile(compiler, _NIST_NAMES[0], "-E", "-P").split()[-1]
 
 
-def declared(compiler: list[Word], spec: BuildSpec, headers: list[Path]) -> Declared:
-    """An api.h may count on params.h coming first, or leave the sizes to kem.h."""
+def declared(compiler: list[Word], spec: BuildSpec, headers: list[Path]) -> tuple[list[int], str]:
+    """The buffer sizes in the headers, and the name that crypto_kem_keypair expands to. An api.h
+    may rely on params.h being included first, or leave the sizes to kem.h."""
     try:
         return _read(compiler, spec, [spec.api])
     except Failure:
@@ -96,46 +84,38 @@ def declared(compiler: list[Word], spec: BuildSpec, headers: list[Path]) -> Decl
 
 
 def entry_points(names: set[str], keypair: str, given: str) -> list[str]:
-    """Three names with one prefix. `keypair` is the header's word, and `given` META.yml's."""
-    triples = {}
-    for name in names:
-        if stem := re.fullmatch(r"(.*)key(?:pair|gen)", name):
-            found = [
-                [stem[1] + e for e in ends if stem[1] + e in names] for ends in _OPERATIONS.values()
-            ]
-            if all(found):
-                triples[stem[1]] = [each[0] for each in found]
-    kems = sorted(stem for stem in triples if not re.search("(cpa|pke)_?$", stem, re.IGNORECASE))
-    choices = [[stem for stem in triples if stem in (given, f"{given}crypto_kem_")]]
+    """Choose from the defined `names` a function for each operation, all with one prefix.
+    `keypair` is the header's name for key generation, and `given` is the prefix in META.yml."""
+    complete = {}
+    for stem in {name[: end.start()] for name in names if (end := re.search(_KEYGEN, name))}:
+        found = [[stem + e for e in each.functions if stem + e in names] for each in KEM.operations]
+        if all(found):
+            complete[stem] = [each[0] for each in found]
+    kems = sorted(stem for stem in complete if not re.search("(cpa|pke)_?$", stem, re.IGNORECASE))
+    choices = [[stem for stem in complete if stem in (given, given + _PREFIX)]]
     if not given:
-        declared = [stem for stem, triple in triples.items() if triple[0] == keypair]
-        choices = [declared, [stem for stem in kems if stem.endswith("crypto_kem_")], kems]
+        declared = [stem for stem, functions in complete.items() if functions[0] == keypair]
+        choices = [declared, [stem for stem in kems if stem.endswith(_PREFIX)], kems]
     for choice in choices:
         if len(choice) == 1:
-            return triples[choice[0]]
+            return complete[choice[0]]
     if kems:
         cause = f"its entry points may start {' or '.join(kems)}. Give one as 'function_prefix'"
         raise Failure(Status.BUILD_FAILED, f"{cause} in META.yml")
-    nist = [f"crypto_kem_{operation}" for operation in _OPERATIONS]
-    lacking = [each for each in nist if not any(name.endswith(each) for name in names)] or nist
-    raise Failure(Status.BUILD_FAILED, f"no C or assembly source defines {', '.join(lacking)}")
+    lacking = [each for each in _NIST_NAMES if not any(name.endswith(each) for name in names)]
+    cause = f"no C or assembly source defines {', '.join(lacking or _NIST_NAMES)}"
+    raise Failure(Status.BUILD_FAILED, cause)
 
 
 def namespace(functions: list[str]) -> str:
-    return re.sub("(crypto_kem_)?key(pair|gen)$", "", functions[0])
+    return re.sub(f"({_PREFIX})?{_KEYGEN}", "", functions[0])
 
 
 def header(sizes: list[int], functions: list[str]) -> str:
-    """All that common/adapter.c sees of the scheme, so that none of its macros reach there."""
+    """An api.h for common/adapter.c, which thus sees none of the scheme's own macros."""
     lines = [f"#define CRYPTO_{name} {size}" for name, size in zip(_SIZES, sizes, strict=True)]
-    parameters = [
-        "void *, void *",
-        "void *, void *, const void *",
-        "void *, const void *, const void *",
-    ]
-    for operation, name, each in zip(_OPERATIONS, functions, parameters, strict=True):
-        lines += [
-            f"#define {namespace(functions)}crypto_kem_{operation} {name}",
-            f"int {name}({each});",
-        ]
+    for operation, nist, name in zip(KEM.operations, _NIST_NAMES, functions, strict=True):
+        inputs = ["const void *"] * len(operation.inputs)
+        parameters = ", ".join(["void *"] * (len(operation.buffers) - len(inputs)) + inputs)
+        lines += [f"#define {namespace(functions)}{nist} {name}", f"int {name}({parameters});"]
     return "\n".join(lines) + "\n"

@@ -1,7 +1,6 @@
 """Build an external folder by trial, and record on its entry what the trials show."""
 
 import re
-import subprocess
 from dataclasses import replace
 
 from kembench.build import libraries, origin, symbols
@@ -15,8 +14,9 @@ from kembench.model.failure import Failure
 from kembench.model.run import Entry
 from kembench.model.scheme import BuildSpec, Implementation
 from kembench.model.status import Status
+from kembench.util import tools
 
-# C as compilers took it before gcc 10 and 14, and clang 11 and 16.
+# Accept the old C that gcc 10 and 14, and clang 11 and 16, began to reject.
 _LENIENT = ["-w", "-fcommon"] + [
     f"-Wno-error={fault}"
     for fault in (
@@ -29,7 +29,8 @@ _LENIENT = ["-w", "-fcommon"] + [
 
 
 class ExternalBuild:
-    """Call `as_written`, then `link` any other specification to try, and finally `examine`."""
+    """The trial builds of one external implementation. Call `as_written`, then `link` for any other
+    specification to try, and finally `examine`."""
 
     sources: CompiledSources
 
@@ -38,7 +39,7 @@ class ExternalBuild:
         self.plan, self.implementation, self.entry = plan, implementation, entry
         self._folder, self._given = implementation.external, implementation.spec()
         self._text = vectorised.text_of({*self._given.sources, *self._folder.having(".h", ".inc")})
-        self._lacking: list[str] = []  # Why each library that its sources mention cannot be had.
+        self._lacking: list[str] = []  # For each missing library that it includes, the message.
 
     def _starting_spec(self) -> BuildSpec:
         spec, text = self._given, self._text
@@ -74,7 +75,7 @@ class ExternalBuild:
         return program
 
     def _first_that_links(self, cpu_features: list[str]) -> Program:
-        """Intrinsics get their flags if the code is known to be vectorised, or fails without."""
+        """Try ever more of the CPU features that the intrinsics need, until the sources link."""
         spec = self._starting_spec()
         usable = vectorised.used_features(self._text) & set(cpu_features) - set(spec.features)
         narrower = {feature for feature in usable if not feature.startswith("avx512")}
@@ -85,7 +86,7 @@ class ExternalBuild:
             self.sources = CompiledSources(self.plan, self.implementation, spec, self._folder)
             try:
                 self.sources.find_interface()
-                final = self.sources.spec_for(shake.Swap())
+                final = self.sources.spec_for(shake.Replacement())
                 built = replace(spec, sources=final.sources)
                 return self.link(final)
             except Failure as failure:
@@ -98,7 +99,7 @@ class ExternalBuild:
                 self.entry.source = origin.describe(self._folder.path, built, compiler)
 
     def _root_cause(self, failure: Failure) -> Failure:
-        """A missing name is only a symptom if the source that defines it did not compile."""
+        """Blame the source that did not compile, of which an undefined name is only a symptom."""
         wanted = units.wanted(self.sources.units)
         names = {
             name for name in re.findall(r"\w+", failure.detail) if "_" in name or name in wanted
@@ -117,7 +118,7 @@ class ExternalBuild:
         return Failure(Status.BUILD_FAILED, first_error(logs[0]), whole)
 
     def as_written(self, cpu_features: list[str]) -> Program:
-        """Build it with its own SHAKE. A dangling link may be why that fails."""
+        """Build the implementation with its own SHAKE. A failure names any dangling link."""
         links = sorted(
             self._folder.dangling, key=lambda f: f.suffix not in (".c", ".h", ".s", ".S")
         )
@@ -140,8 +141,7 @@ class ExternalBuild:
             return True
         if not vectorised.INTRINSICS.search(self._text):
             return False
-        command = [*self.plan.scheme_compiler(spec), "-M", *in_c]
-        headers = subprocess.run(command, capture_output=True, errors="replace", check=False)
+        headers = tools.run([*self.plan.scheme_compiler(spec), "-M", *in_c])
         return bool(vectorised.INTRINSICS_HEADER.search(headers.stdout))
 
     def _record_kind(self, spec: BuildSpec, used: list[libraries.Library]) -> None:
@@ -160,7 +160,7 @@ class ExternalBuild:
             )
 
     def examine(self, program: Program) -> BuildSpec:
-        """Record what the built program uses. Returns its specification, with that added."""
+        """Record on the entry what the program uses, and return its completed specification."""
         entry, spec, toolchain = self.entry, program.spec, program.toolchain
         used = libraries.called(program)
         entry.libraries = libraries.versions(used, spec.libraries)

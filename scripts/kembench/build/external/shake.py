@@ -1,7 +1,7 @@
-"""Putting the common SHAKE in place of a scheme's own.
+"""Replace a scheme's own SHAKE by the common one.
 
-A source is displaced whole, when all that the scheme asks of it has a known name. A name only
-suggests a meaning, so the result is kept only if the scheme's outputs stay identical."""
+A source file is removed whole, if every function that the scheme calls in it has a known name. A
+name only suggests a meaning, so the caller keeps the result only if the outputs stay identical."""
 
 import re
 from dataclasses import dataclass, field
@@ -62,20 +62,22 @@ def _known_as(name: str) -> str | None:
 
 
 @dataclass
-class Swap:
-    displaced: list[Unit] = field(default_factory=list)
-    stand_ins: dict[str, str] = field(default_factory=dict)  # The scheme's names, and ours.
+class Replacement:
+    """The sources to remove, and the wrappers of the common code that take their place."""
+
+    removed: list[Unit] = field(default_factory=list)
+    wrappers: dict[str, str] = field(default_factory=dict)  # From the scheme's names to known ones.
 
     def source(self, renamed: dict[str, str]) -> str:
         lines = ['#include "fips202.h"', f"void {_FOUR_WAY}(void *state);"]
-        for name, known in sorted(self.stand_ins.items()):
+        for name, known in sorted(self.wrappers.items()):
             parameters, body = _KNOWN[known]
             lines.append(f"int {renamed.get(name, name)}({parameters}) {{ {body}; return 0; }}")
         return "\n".join(lines) + "\n"
 
 
-def _stand_ins(unit: Unit, asked: set[str], common: set[str]) -> dict[str, str] | None:
-    """None if the unit must stay."""
+def _wrappers(unit: Unit, asked: set[str], common: set[str]) -> dict[str, str] | None:
+    """The wrappers that would replace the functions `asked` of a unit, or None if it must stay."""
     own = {_known_as(name) for name in unit.symbols.defined}
     known = {name: found for name in asked if (found := _known_as(name))}
     if "shake256_ctx_release" in unit.symbols.defined and asked <= common:
@@ -86,7 +88,7 @@ def _stand_ins(unit: Unit, asked: set[str], common: set[str]) -> dict[str, str] 
     if any(_FOUR_WAY in body for _, body in bodies) and _FOUR_WAY not in common:
         return None
     if {"malloc", "calloc"} & unit.symbols.undefined and any(_STATE in each for each, _ in bodies):
-        return None  # Its state is a pointer, with no room for ours.
+        return None  # Its state is a pointer, with no room for the common code's.
     if own & {"shake128_finalize", "shake256_finalize"}:  # Then absorbing is incremental.
         return {
             name: re.sub("_absorb$", "_inc_absorb", each) if "_inc_" not in each else each
@@ -95,13 +97,15 @@ def _stand_ins(unit: Unit, asked: set[str], common: set[str]) -> dict[str, str] 
     return known
 
 
-def plan(chosen: list[Unit], entry_points: list[str], common: set[str], keccak: list[Unit]) -> Swap:
-    """`keccak` holds the units with a permutation in them, and `common` the common names."""
-    swap = Swap()
+def plan(
+    chosen: list[Unit], entry_points: list[str], common: set[str], keccak: list[Unit]
+) -> Replacement:
+    """`keccak` lists the units that hold a permutation, and `common` the common code's symbols."""
+    replacement = Replacement()
     for unit in chosen:
         asked = units.defined([unit]) & (units.wanted(chosen) | set(entry_points))
         likely = unit in keccak or _FILE.search(unit.source.name) or asked <= set(_KNOWN)
-        if asked and likely and (stand_ins := _stand_ins(unit, asked, common)) is not None:
-            swap.displaced.append(unit)
-            swap.stand_ins |= stand_ins
-    return swap
+        if asked and likely and (wrappers := _wrappers(unit, asked, common)) is not None:
+            replacement.removed.append(unit)
+            replacement.wrappers |= wrappers
+    return replacement

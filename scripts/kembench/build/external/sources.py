@@ -1,4 +1,4 @@
-"""From all the sources of an added folder to a spec that links with the harness."""
+"""Narrow the sources of an external folder down to a specification that links with the runner."""
 
 import hashlib
 import re
@@ -16,7 +16,7 @@ from kembench.util import paths
 from kembench.util.files import write_if_changed
 
 SUPPLIED = paths.ROOT / "common" / "supplied"
-# By the name that pkg-config knows: how its headers and its symbols start.
+# For each library, by its pkg-config name: how its headers and its symbols start.
 LIBRARIES = {
     "libcrypto": ("openssl/", re.compile(r"(EVP|AES|RAND|OPENSSL|ERR|BN|CRYPTO)_|SHA\d|HMAC")),
     "gmp": ("gmp.h", re.compile("__gmp")),
@@ -28,22 +28,21 @@ _STATEFUL = re.compile("_absorb|_inc_|_keyexp")
 
 
 def _generated(plan: Plan, name: str, text: str) -> Path:
-    """Named after its contents, so that it never changes under an object built from it."""
+    """Write a file under a hash of its contents, so that it never changes once it is compiled."""
     path = plan.graph.folder / "generated" / hashlib.sha256(text.encode()).hexdigest()[:12] / name
     write_if_changed(path, text)
     return path
 
 
 class CompiledSources:
-    """Every source compiled once, to learn what it defines and what it wants."""
+    """Every source of an external folder, compiled once to learn what it defines and refers to."""
 
     def __init__(
         self, plan: Plan, implementation: Implementation, spec: BuildSpec, folder: ExternalFolder
     ) -> None:
         self.plan, self.spec, self.folder = plan, spec, folder
         objects = plan.compile(implementation, spec.sources, plan.scheme_compiler(spec))
-        shared = [*plan.harness, *plan.generator, *plan.common]
-        plan.graph.build_or_fail(shared, "Building the harness")
+        plan.graph.build_or_fail(plan.shared, "Building the runner")
         logs = plan.graph.build(objects, f"Reading {implementation.scheme} {implementation.name}")
         self.units = [
             Unit(source, each, symbols.table(plan.toolchain, [each]), self._distance(source))
@@ -57,8 +56,8 @@ class CompiledSources:
             if each in logs and not re.search(r"\bmain\s*\(", vectorised.text_of([source]))
         }
         self.common = {each: symbols.table(plan.toolchain, [each]).defined for each in plan.common}
-        harness = symbols.table(plan.toolchain, shared)
-        self.reserved = (harness.defined | harness.undefined | harness.tentative) - GENERATOR
+        runner = symbols.table(plan.toolchain, plan.shared)
+        self.reserved = (runner.defined | runner.undefined | runner.tentative) - GENERATOR
 
     def _distance(self, source: Path) -> int:
         shared = not source.is_relative_to(self.folder.path)
@@ -66,17 +65,15 @@ class CompiledSources:
 
     def find_interface(self) -> None:
         compiler = self.plan.scheme_compiler(self.spec)
-        declared = interface.declared(compiler, self.spec, self.folder.having(".h"))
+        sizes, keypair = interface.declared(compiler, self.spec, self.folder.having(".h"))
         self.entry_points = interface.entry_points(
-            units.defined(self.units), declared.keypair, self.spec.function_prefix
+            units.defined(self.units), keypair, self.spec.function_prefix
         )
-        self.api = _generated(
-            self.plan, "api.h", interface.header(declared.sizes, self.entry_points)
-        )
+        self.api = _generated(self.plan, "api.h", interface.header(sizes, self.entry_points))
 
-    def chosen(self, swap: shake.Swap) -> list[Unit]:
-        available = [unit for unit in self.units if unit not in swap.displaced]
-        # Nothing asks for a constructor, and yet it runs.
+    def chosen(self, replacement: shake.Replacement) -> list[Unit]:
+        available = [unit for unit in self.units if unit not in replacement.removed]
+        # A constructor runs although nothing refers to it.
         starting = [
             unit
             for unit in available
@@ -84,17 +81,17 @@ class CompiledSources:
             and re.search(r"\(\(\s*_*constructor", vectorised.text_of([unit.source]))
         ]
         roots = {*self.entry_points, *units.defined(starting)}
-        return units.needed(available, roots, GENERATOR | units.defined(swap.displaced))
+        return units.needed(available, roots, GENERATOR | units.defined(replacement.removed))
 
-    def swap(self) -> shake.Swap:
-        chosen = self.chosen(shake.Swap())
+    def shake_replacement(self) -> shake.Replacement:
+        chosen = self.chosen(shake.Replacement())
         toolchain = self.plan.toolchain
         keccak = [u for u in chosen if symbols.private_keccak(toolchain, u.object, [u.object])]
         return shake.plan(chosen, self.entry_points, set().union(*self.common.values()), keccak)
 
     def _common_headers(self, borrowed: set[str]) -> list[str]:
-        """Where the common code is called, its header displaces the scheme's of the same name.
-        The two may lay out a state differently, which would go wrong without a sign."""
+        """Lines that put the common code's header in place of the scheme's of the same name, where
+        the scheme calls that code. The two may lay out a state differently, and fail silently."""
         lines = []
         for module, names in self.common.items():
             name = module.name.replace(".c.o", ".h")
@@ -105,11 +102,12 @@ class CompiledSources:
                 lines += [f"#define {guard[1]}"] if guard else []
         return lines
 
-    def spec_for(self, swap: shake.Swap) -> BuildSpec:
-        """Names that the harness has or uses get a prefix. A generator's become weak, so that
-        ours holds even where the scheme needs the rest of that file."""
-        chosen = self.chosen(swap)
-        defined = units.defined(chosen) | set(swap.stand_ins)
+    def spec_for(self, replacement: shake.Replacement) -> BuildSpec:
+        """The final specification. Names that clash with the runner's get a prefix. The scheme's
+        randombytes becomes weak, so that the runner's is used even if the rest of that file is
+        needed."""
+        chosen = self.chosen(replacement)
+        defined = units.defined(chosen) | set(replacement.wrappers)
         borrowed = units.wanted(chosen) - defined
         renamed = {name: f"added_{name}" for name in sorted(defined & self.reserved)}
         in_c = [f"#pragma weak {name}" for name in sorted(defined & GENERATOR)]
@@ -121,15 +119,15 @@ class CompiledSources:
             prelude = _generated(self.plan, "prelude.h", "\n".join(lines) + "\n")
             flags = ["-include", str(prelude), *flags]
 
-        replacements = [SUPPLIED / "reseed.c"] if RESEED in defined | borrowed else []
-        if swap.stand_ins:
-            replacements.append(_generated(self.plan, "common_shake.c", swap.source(renamed)))
+        supplied = [SUPPLIED / "reseed.c"] if RESEED in defined | borrowed else []
+        if replacement.wrappers:
+            supplied.append(_generated(self.plan, "common_shake.c", replacement.source(renamed)))
         called = [name for name, (_, start) in LIBRARIES.items() if any(map(start.match, borrowed))]
         others = [name for name in self.spec.libraries if name not in LIBRARIES]
         return replace(
             self.spec,
             sources=[unit.source for unit in chosen],
-            replacements=replacements,
+            replacements=supplied,
             api=self.api,
             standalone_api=True,
             function_prefix=interface.namespace(self.entry_points),

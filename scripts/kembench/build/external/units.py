@@ -1,23 +1,25 @@
-"""Choosing, from all the sources of a folder, those that the KEM needs.
+"""Choose, from all the sources of a folder, those that the scheme needs.
 
-It is what a linker does with an archive. Test programs, generators and files that do not even
-compile are never asked for, and so stay out."""
+They are chosen as a linker chooses from an archive. Nothing refers to test programs and KAT
+generators, so they are left out."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from kembench.build.symbols import Table
+from kembench.build.symbols import SymbolTable
 from kembench.model.failure import Failure
 from kembench.model.status import Status
 
 
 @dataclass(frozen=True, eq=False)
 class Unit:
+    """One compiled source file."""
+
     source: Path
     object: Path
-    symbols: Table
-    distance: int  # Of two that define one name, the nearer holds.
+    symbols: SymbolTable
+    distance: int  # If two units define one name, the one with the smaller distance is used.
 
     @property
     def rank(self) -> tuple[bool, int]:
@@ -25,7 +27,7 @@ class Unit:
 
 
 def _definers(name: str, units: list[Unit]) -> list[Unit]:
-    """A tentative definition, such as `int x;` in a header, serves only if there is no other."""
+    """The best units that define `name`. A tentative definition, as in `int x;`, comes last."""
     if found := [unit for unit in units if name in unit.symbols.defined]:
         best = min(unit.rank for unit in found)
         return [unit for unit in found if unit.rank == best]
@@ -42,7 +44,7 @@ def wanted(units: Iterable[Unit]) -> set[str]:
 
 
 def needed(units: list[Unit], roots: Iterable[str], supplied: set[str]) -> list[Unit]:
-    """The units behind the names `roots`. The names `supplied` come from elsewhere."""
+    """The units that the names `roots` need, except for the names `supplied` from elsewhere."""
     chosen: list[Unit] = []
     roots = set(roots)
     while True:
@@ -57,7 +59,7 @@ def needed(units: list[Unit], roots: Iterable[str], supplied: set[str]) -> list[
                 choices.append((name, found))
         if not choices:
             return [unit for unit in units if unit in chosen]
-        # The certain ones first: they may settle the others.
+        # Take the unambiguous names first, since their units may define the others.
         name, found = min(choices, key=lambda choice: len(choice[1]))
         if len(found) > 1:
             raise Failure(

@@ -1,4 +1,4 @@
-"""From an added folder to implementations, as far as that needs no compiler."""
+"""Describe the implementations in an external folder, as far as that needs no compiler."""
 
 import os
 import re
@@ -18,7 +18,7 @@ MOST_SOURCES = 500
 _SOURCES = (".c", ".s", ".S")
 # A folder with such a name is one implementation of the scheme above it.
 _IMPLEMENTATION = re.compile(r"(ref|reference|clean|opt|portable|avx(2|512)?|sse|neon|aarch64)")
-# A folder with one of these must not come before the system's own for <...>.
+# A folder with such a header must not hide the system's from #include <...>.
 _SYSTEM_HEADER = re.compile(
     r"(assert|endian|errno|features|inttypes|limits|math|std[a-z]+|strings?|time|unistd)\.h"
 )
@@ -37,14 +37,14 @@ def _meta_file(folder: Path) -> Path | None:
     return found[0] if found else None
 
 
-class Folder:
+class FolderReader:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.is_implementation = bool(_IMPLEMENTATION.fullmatch(root.name.lower()))
         scheme = root.parent if self.is_implementation else root
         self.meta_file = _meta_file(root) or _meta_file(scheme)
         self.meta = meta.read(self.meta_file) if self.meta_file else Meta.model_validate({})
-        self.base = self.meta_file.parent if self.meta_file else root  # Of the paths in META.yml.
+        self.base = self.meta_file.parent if self.meta_file else root  # Where its paths start.
         # In PQClean's META.yml the name is a title, and the folder names the scheme.
         self.name = _name(("" if self.meta.implementations else self.meta.name) or scheme.name)
 
@@ -71,7 +71,7 @@ class Folder:
         return any(fnmatch(name, pattern) for name in names for pattern in patterns)
 
     def _flags(self) -> tuple[list[str], list[str]]:
-        """For the compiler and for the linker. Builds run elsewhere, so paths become absolute."""
+        """META.yml's compiler flags and linker flags, with their paths made absolute."""
         flags, link_flags = [f"-D{define}" for define in self.meta.defines], []
         words = iter(self.meta.flags)
         for word in words:
@@ -97,7 +97,7 @@ class Folder:
             return [] if self.meta.kat.lower() == "none" else self._existing("kat", self.meta.kat)
         if own := [file for file in external.files if file.suffix.lower() == ".rsp"]:
             return own
-        # A NIST package keeps them apart from the code, in KAT/<the same name>/.
+        # A NIST submission keeps its KAT files apart from the code, in KAT/<the same name>/.
         return sorted(
             file
             for above in list(external.path.parents)[:4]
@@ -113,9 +113,9 @@ class Folder:
             records = vectors.read(file)
             if not records or not records[0].get("ct"):
                 notes.append(f"{file.name} was not checked: it holds no KEM's records.")
-            elif its := vectors.generator_of(records):
+            elif found := vectors.generator_of(records):
                 usable.append(file)
-                generator = its
+                generator = found
             else:
                 notes.append(f"{file.name} was not checked: its seeds are not NIST's.")
         recorded = self.meta.nistkat_sha256.lower() if self.meta.kat.lower() != "none" else ""
@@ -127,8 +127,8 @@ class Folder:
             notes=spec.notes + notes,
         )
 
-    def _unheeded_defines(self, external: ExternalFolder) -> list[str]:
-        """They may choose a parameter set, so their absence must not go unsaid."""
+    def _ignored_defines(self, external: ExternalFolder) -> list[str]:
+        """A note on the Makefile's -D flags, which are not used but may choose a parameter set."""
         texts = [
             f.read_text(errors="replace") for f in external.files if f.name.lower() == "makefile"
         ]
@@ -182,7 +182,7 @@ class Folder:
             libraries=self.meta.libraries,
             features=features,
             sizes=self.meta.sizes,
-            notes=self._unheeded_defines(external),
+            notes=self._ignored_defines(external),
             audit_everything=self.meta.audit_everything,
             meta=self.meta_file,
         )
@@ -214,7 +214,8 @@ class Folder:
 
 
 def load(roots: list[Path], taken: set[str]) -> list[Implementation]:
-    """A scheme whose name is taken becomes NAME-added, then NAME-added-2 and so on."""
+    """The implementations in these folders. A name in `taken` becomes NAME-added,
+    NAME-added-2..."""
     taken = {name.lower() for name in taken}
     found = []
     # A link keeps the name that the user knows it by.
@@ -227,7 +228,7 @@ def load(roots: list[Path], taken: set[str]) -> list[Implementation]:
                 f"--add {root}: no such folder. Unpack the scheme and give its folder."
             )
         try:
-            folder = Folder(root)
+            folder = FolderReader(root)
             wanted, tries = folder.name, 0
             while folder.name.lower() in taken:
                 tries += 1

@@ -1,4 +1,4 @@
-"""Where the implementations of an added folder are, and which files are whose."""
+"""Find the implementations in an external folder, and the files that belong to each."""
 
 import os
 from pathlib import Path
@@ -17,13 +17,13 @@ def _refuse(error: OSError) -> None:
 
 
 def walk(root: Path) -> list[Path]:
-    """Links are followed, as SUPERCOP's folders are full of them. Those that lead nowhere are
-    listed too, and hidden files are skipped."""
+    """The files under `root`, except hidden ones. Symbolic links are followed, since SUPERCOP's
+    folders are full of them, and dangling ones are listed too."""
     files: list[Path] = []
-    entries = 0
+    seen = 0
     for name, folders, names in os.walk(root, onerror=_refuse, followlinks=True):
         folder = Path(name)
-        if (entries := entries + len(folders) + len(names)) > MOST_FILES:
+        if (seen := seen + len(folders) + len(names)) > MOST_FILES:
             raise UsageError(f"{root} holds over {MOST_FILES:,} files. Add one scheme's folder.")
         above = {each.resolve() for each in (folder, *folder.parents)}
         folders[:] = [f for f in folders if f[0] != "." and (folder / f).resolve() not in above]

@@ -1,4 +1,4 @@
-"""The optional META.yml of an added scheme, ours or PQClean's. docs/adding.md explains the keys."""
+"""The optional META.yml of an external folder. docs/adding.md explains the keys."""
 
 import difflib
 import re
@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
 
+from kembench.model.primitive import KEM
 from kembench.util.errors import UsageError
 
 MOST_BYTES = 100_000
@@ -22,7 +23,7 @@ _SYNONYMS = {
 
 
 def _words(value: object) -> object:
-    """A list, or one line as a shell would split it."""
+    """Accept a list of words, or one line, which is split as a shell would split it."""
     items = [value] if isinstance(value, str) else value
     if isinstance(items, list) and all(isinstance(item, str) for item in items):
         return [word.removesuffix(",") for item in items for word in shlex.split(item)]
@@ -65,7 +66,7 @@ class Platform(BaseModel):
     required_flags: list[Feature] = []
 
 
-class Listed(BaseModel):
+class ListedImplementation(BaseModel):
     """An implementation, as PQClean lists it."""
 
     name: str
@@ -73,7 +74,7 @@ class Listed(BaseModel):
 
 
 class Meta(BaseModel):
-    """The description of a key is the cure when its value is wrong."""
+    """kembench's keys, then PQClean's. A key's description is shown when its value is wrong."""
 
     name: Line = Field("", description="a name such as mykem-768")
     family: Line = Field("", description="a name such as MyKEM")
@@ -110,21 +111,18 @@ class Meta(BaseModel):
     length_secret_key: int | None = Field(None, description="a number of bytes")
     length_ciphertext: int | None = Field(None, description="a number of bytes")
     length_shared_secret: int | None = Field(None, description="a number of bytes")
-    implementations: list[Listed] = Field([], description="a list such as [{name: clean}]")
+    implementations: list[ListedImplementation] = Field(
+        [], description="a list such as [{name: clean}]"
+    )
 
     @property
     def sizes(self) -> dict[str, int]:
-        sizes = {
-            "pk": self.length_public_key,
-            "sk": self.length_secret_key,
-            "ct": self.length_ciphertext,
-            "ss": self.length_shared_secret,
-        }
-        return {name: size for name, size in sizes.items() if size is not None}
+        keys = {each.name: f"length_{each.meta_key}".replace("-", "_") for each in KEM.buffers}
+        return {name: n for name, key in keys.items() if (n := getattr(self, key)) is not None}
 
 
 class _Loader(yaml.BaseLoader):
-    """Every value stays text, so 1.10 and 010 are what was typed. Keys do not repeat."""
+    """A YAML loader that refuses repeated keys, and keeps values such as 1.10 and 010 as text."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -150,7 +148,7 @@ def _load(path: Path) -> dict[str, object]:
             keys = yaml.load(stream, _Loader) or {}
     except (yaml.YAMLError, RecursionError) as error:
         raise UsageError(
-            f"{path} is not valid YAML in UTF-8, indented with spaces. Mend this:\n{error}"
+            f"{path} is not valid YAML in UTF-8, indented with spaces. Correct this:\n{error}"
         ) from None
     if not isinstance(keys, dict):
         raise UsageError(f"{path} must hold lines of 'key: value', such as 'category: 3'.")

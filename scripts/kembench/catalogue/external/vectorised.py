@@ -1,4 +1,4 @@
-"""Which CPU an added implementation needs, and whether it uses vector instructions."""
+"""Which CPU an external implementation needs, and whether it uses vector instructions."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _BY_NAME = [
     (r"avx", "x86_64", "avx2"),
     (r"neon|aarch64", "aarch64", "asimd"),
 ]
-# What x86 intrinsics need of the compiler.
+# The CPU features that the compiler must enable for these x86 intrinsics.
 _BY_TEXT = {
     r"_mm_(?!malloc|free)": ["sse4_2"],
     r"_mm256_": ["avx2", "fma"],
@@ -26,7 +26,7 @@ _BY_TEXT = {
 }
 INTRINSICS = re.compile(r"\b_mm\d*_(?!malloc|free|.fence)\w+\s*\(|\bvld\dq?_")
 INTRINSICS_HEADER = re.compile(r"mmintrin\.h|arm_neon\.h")
-# In the strings of inline assembly, where a comment would not count.
+# Vector registers inside a C string, so that a mention in a comment does not count.
 INLINE_ASSEMBLY = re.compile(r'"[^"\n]*(%[xyz]mm\d|\bv\d+\.\d+[bhsd]\b)')
 REGISTERS = re.compile(r"%[xyz]mm\d|\b[yz]mm\d|\bv\d+\.\d+[bhsd]\b")
 
@@ -36,7 +36,8 @@ def text_of(files: Iterable[Path]) -> str:
 
 
 def declared(folder: Path, name: str, meta: Meta) -> tuple[str | None, list[str]]:
-    """By PQClean's META.yml, SUPERCOP's file `architectures`, or the implementation's name."""
+    """The architecture and CPU features that an implementation declares: in PQClean's META.yml, in
+    SUPERCOP's file `architectures`, or by its name."""
     features, architectures = list(meta.features), []
     for listed in meta.implementations:
         for platform in listed.supported_platforms if listed.name == name else []:

@@ -1,4 +1,4 @@
-"""What could make a binary's time depend on a secret: branches, addresses and divisions."""
+"""Find what could make a binary's time depend on a secret: branches, addresses and divisions."""
 
 import re
 from pathlib import Path
@@ -24,9 +24,7 @@ _DIVISION = re.compile(
     r"|(?:call|bl|blx)q?\s.*<_?__(?:aeabi_)?u?[il]?(?:div|mod)\w*>)",
     re.MULTILINE,
 )
-_HARNESS_FOLDERS = [
-    str(paths.ROOT / name) for name in ("bench", "platforms", "profiling", "common")
-]
+_RUNNER_FOLDERS = [str(paths.ROOT / name) for name in ("bench", "platforms", "profiling", "common")]
 
 
 class Leak(NamedTuple):
@@ -38,8 +36,8 @@ class Leak(NamedTuple):
     place: str
 
 
-def _culprit(error: ElementTree.Element, benchmark: Benchmark) -> Frame:
-    """The innermost frame in the binary's own sources: memcmp is the fault of its caller."""
+def _responsible_frame(error: ElementTree.Element, benchmark: Benchmark) -> Frame:
+    """The innermost frame in the binary's own sources, so that memcmp is blamed on its caller."""
     for frame in error.findall("stack[1]/frame"):
         file, is_ours = frame.findtext("file", ""), frame.findtext("obj") == benchmark.runner.path
         if is_ours and not frames.SYSTEM_HEADER.search(file):
@@ -49,11 +47,10 @@ def _culprit(error: ElementTree.Element, benchmark: Benchmark) -> Frame:
 
 
 def secret_dependent(benchmark: Benchmark, operations: list[str]) -> list[Leak]:
-    """Memcheck reports a place once, so it stands under the first operation to reach it."""
-    with valgrind.run(benchmark, [*_OPTIONS, "--num-callers=30"], "audit", operations) as (
-        _,
-        folder,
-    ):
+    """The branches and addresses that depend on a secret, by Valgrind's memcheck. It reports each
+    place once, so a place is listed under the first operation that reaches it."""
+    options = [*_OPTIONS, "--num-callers=30"]
+    with valgrind.run(benchmark, options, "audit", operations) as (_, folder):
         report = ElementTree.parse(folder / "xml").getroot()
     found: dict[tuple[str, Frame], str] = {}
     operation = ""
@@ -61,39 +58,38 @@ def secret_dependent(benchmark: Benchmark, operations: list[str]) -> list[Leak]:
         if element.tag == "clientmsg":
             operation = element.findtext("text", "").strip()
         elif element.tag == "error" and (kind := _KINDS.get(element.findtext("kind", ""))):
-            found.setdefault((kind, _culprit(element, benchmark)), operation)
+            found.setdefault((kind, _responsible_frame(element, benchmark)), operation)
     return [Leak(name, kind, frame.function, frame.place) for (kind, frame), name in found.items()]
 
 
 def divisions(benchmark: Benchmark, archives: list[Path]) -> list[Leak]:
-    """In the code of the scheme and of its static libraries, as linked. Their operands may well be
-    public. Link-time optimisation moves code between functions, so its source file decides."""
+    """The divisions in the linked code of the scheme and its static libraries, whether or not their
+    operands are secret. Link-time optimisation moves code between functions, so the source file
+    decides whose a division is."""
     toolchain, program = benchmark.program.toolchain, benchmark.program
-    listing = binutils.output(
-        [toolchain.tool("objdump"), "-d", "--no-show-raw-insn", program.executable]
-    )
+    objdump = toolchain.tool("objdump")
+    listing = binutils.output([objdump, "-d", "--no-show-raw-insn", program.executable])
     own = {
-        frames.short_name(name, benchmark.program)
+        frames.short_name(name, program)
         for name in symbols.names(toolchain, [*program.objects, *archives], defined=True)
     }
-    sources, common = set(benchmark.program.spec.sources), packages.locate(packages.COMMON)
+    sources, common = set(program.spec.sources), packages.locate(packages.COMMON)
 
     def is_own(stack: frames.Stack) -> bool:
         files = [Path(frame.file) for frame in stack]
         if files[0].is_relative_to(common) and files[0] not in sources:
             return False
-        in_harness = str(files[-1].parent) in _HARNESS_FOLDERS
-        return bool(sources.intersection(files)) or (stack[-1].function in own and not in_harness)
+        in_runner = str(files[-1].parent) in _RUNNER_FOLDERS
+        return bool(sources.intersection(files)) or (stack[-1].function in own and not in_runner)
 
-    stacks = frames.Symboliser(benchmark.program).stacks(
-        int(at, 16) for at in _DIVISION.findall(listing)
-    )
+    stacks = frames.Symboliser(program).stacks(int(at, 16) for at in _DIVISION.findall(listing))
     found = {stack[0] for stack in stacks.values() if is_own(stack)}
     return sorted({Leak("", "division", frame.function, frame.place) for frame in found})
 
 
 def audited_operations(benchmark: Benchmark) -> list[str]:
-    """Most schemes branch on public seeds from randombytes, which would pass for secrets."""
+    """By default only the operations whose one secret is the secret key. In the others most schemes
+    branch on public seeds from randombytes, which the audit would take for secrets."""
     if benchmark.program.spec.audit_everything:
         return benchmark.all_operations
     return [name for name in benchmark.all_operations if operation_of(name).always_audited]

@@ -1,4 +1,4 @@
-"""--measure energy: what one call draws above the idle machine."""
+"""--measure energy: the energy that one call uses beyond that of the idle machine."""
 
 import random
 
@@ -9,10 +9,10 @@ from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
 from kembench.util import progress
 
-Taken = dict[tuple[Benchmark, str], list[trials.Trial]]
+Trials = dict[tuple[Benchmark, str], list[trials.WindowPair]]
 
 
-def _take_all(session: Session, meter: meters.Meter, taken: Taken) -> None:
+def _take_all(session: Session, meter: meters.Meter, taken: Trials) -> None:
     rounds = trials.LEAST_TRIALS if session.options.quick else 2 * trials.LEAST_TRIALS
     total, budget = rounds * len(taken), session.options.budget
     seconds = max(meter.least_window, budget / (2 * total)) if budget else meter.window
@@ -33,7 +33,7 @@ def _take_all(session: Session, meter: meters.Meter, taken: Taken) -> None:
             bar.update(done, total, str(benchmark))
 
 
-def _conclude(session: Session, meter: meters.Meter, taken: Taken) -> None:
+def _conclude(session: Session, meter: meters.Meter, taken: Trials) -> None:
     enough = {
         key: each for key, each in taken.items() if key[0].ok and len(each) >= trials.LEAST_TRIALS
     }
@@ -48,8 +48,8 @@ def _conclude(session: Session, meter: meters.Meter, taken: Taken) -> None:
             doubtful += benchmark.results.quantities[-1].status != Status.OK
     if doubtful:
         session.matrix.note(
-            f"{doubtful} of {len(enough)} energies are noisy, or lost in the idle draw. Stop other "
-            "work, or lengthen the windows with --budget."
+            f"{doubtful} of {len(enough)} energies are noisy, or too small to tell from idling. "
+            "Stop other work, or lengthen the windows with --budget."
         )
 
 
@@ -57,7 +57,7 @@ def _measure(session: Session) -> None:
     matrix = session.matrix
     if matrix.target.machine.emulated:
         return
-    taken: Taken = {(each, name): [] for each in matrix.running for name in each.operations}
+    taken: Trials = {(each, name): [] for each in matrix.running for name in each.operations}
     try:
         meter = meters.find(matrix.target)
         try:

@@ -1,4 +1,4 @@
-"""The counters of energy that Linux and Android offer through sysfs."""
+"""The energy counters that Linux and Android offer through sysfs."""
 
 import re
 from abc import ABC, abstractmethod
@@ -17,30 +17,30 @@ class NoMeter(Exception):
     """Energy cannot be measured. The message names the cause and the cure."""
 
 
-class Used(NamedTuple):
+class EnergyUsed(NamedTuple):
     counts: int
-    microjoules_a_count: float
+    microjoules_per_count: float
 
     @property
     def microjoules(self) -> float:
-        return self.counts * self.microjoules_a_count
+        return self.counts * self.microjoules_per_count
 
 
 class Meter(ABC):
     name: str
-    window: float  # Seconds for which to watch it.
+    window: float  # How many seconds to measure for, by default.
     least_window: float
-    watts: tuple[float, float]  # Outside these, its units are not the documented ones.
+    watts: tuple[float, float]  # A power outside this range means that the units are wrong.
 
     @abstractmethod
     def read(self) -> Reading: ...
 
     @abstractmethod
-    def used(self, before: Reading, after: Reading) -> Used: ...
+    def used(self, before: Reading, after: Reading) -> EnergyUsed: ...
 
 
 class Rapl(Meter):
-    """The sum of the processor packages. Their subzones and "psys" overlap them."""
+    """The sum of RAPL's package zones. Their subzones and "psys" overlap them, so are left out."""
 
     name = "RAPL, which covers the whole processor package"
     window, least_window = 0.25, 0.02
@@ -62,13 +62,15 @@ class Rapl(Meter):
             )
         return reading
 
-    def used(self, before: Reading, after: Reading) -> Used:
+    def used(self, before: Reading, after: Reading) -> EnergyUsed:
         """A counter takes minutes to wrap, so it does so at most once in a window."""
-        return Used(sum((after[at] - before[at]) % size for at, size in self._ranges.items()), 1)
+        return EnergyUsed(
+            sum((after[at] - before[at]) % size for at, size in self._ranges.items()), 1
+        )
 
 
 class Battery(Meter):
-    """Charge in µAh, at a voltage in µV. current_now is left alone: makers disagree on its unit."""
+    """The charge in µAh times the voltage in µV. Makers disagree on the unit of current_now."""
 
     name = "the battery's charge counter, which covers the whole phone"
     window, least_window = 20, 10
@@ -93,13 +95,13 @@ class Battery(Meter):
             )
         return reading
 
-    def used(self, before: Reading, after: Reading) -> Used:
+    def used(self, before: Reading, after: Reading) -> EnergyUsed:
         volts = (before[self._VOLTAGE] + after[self._VOLTAGE]) / 2e6
-        return Used(before[self._CHARGE] - after[self._CHARGE], 3600 * volts)
+        return EnergyUsed(before[self._CHARGE] - after[self._CHARGE], 3600 * volts)
 
 
 def find(target: Target) -> Meter:
-    """A meter that has been read once."""
+    """The target's meter, which is read once to check that it works."""
     zones = [
         path.removesuffix("/name")
         for path, name in target.read(f"{POWERCAP}/intel-rapl:*/name").items()

@@ -1,4 +1,4 @@
-"""Pairs of windows, one busy and one idle, and the quantity that they give."""
+"""Measure energy in pairs of time windows, one busy and one idle."""
 
 import math
 import statistics
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from scipy.special import stdtrit
 
-from kembench.measure.energy.meters import Meter, NoMeter, Used
+from kembench.measure.energy.meters import EnergyUsed, Meter, NoMeter
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -16,18 +16,18 @@ LEAST_TRIALS = 3
 
 
 @dataclass(frozen=True)
-class Window:
-    used: Used
+class EnergyWindow:
+    used: EnergyUsed
     nanoseconds: int
     calls: int
 
 
 @dataclass(frozen=True)
-class Trial:
-    """The idle window is the same process, asleep, so its start and end cancel out too."""
+class WindowPair:
+    """The idle window runs the same process asleep, so its start-up and exit cancel out too."""
 
-    busy: Window
-    idle: Window
+    busy: EnergyWindow
+    idle: EnergyWindow
 
     @property
     def microjoules(self) -> float:
@@ -47,17 +47,17 @@ def loop(benchmark: Benchmark, operation: str, milliseconds: int, *, idle: bool)
     )[0]
 
 
-def take(meter: Meter, benchmark: Benchmark, operation: str, seconds: float) -> Trial:
-    def watch(milliseconds: int, *, idle: bool) -> Window:
+def take(meter: Meter, benchmark: Benchmark, operation: str, seconds: float) -> WindowPair:
+    def watch(milliseconds: int, *, idle: bool) -> EnergyWindow:
         before = meter.read()
         answer = loop(benchmark, operation, milliseconds, idle=idle)
-        return Window(meter.used(before, meter.read()), answer["ns"], answer["calls"])
+        return EnergyWindow(meter.used(before, meter.read()), answer["ns"], answer["calls"])
 
     busy = watch(math.ceil(seconds * 1000), idle=False)
-    return Trial(busy, watch(round(busy.nanoseconds / 1e6), idle=True))
+    return WindowPair(busy, watch(round(busy.nanoseconds / 1e6), idle=True))
 
 
-def check_credible(meter: Meter, trials: list[Trial]) -> None:
+def check_credible(meter: Meter, trials: list[WindowPair]) -> None:
     microjoules = sum(trial.busy.used.microjoules for trial in trials)
     watts = 1000 * microjoules / sum(trial.busy.nanoseconds for trial in trials)
     if not meter.watts[0] <= watts <= meter.watts[1]:
@@ -67,15 +67,17 @@ def check_credible(meter: Meter, trials: list[Trial]) -> None:
         )
 
 
-def quantity(operation: str, trials: list[Trial]) -> Quantity | None:
+def quantity(operation: str, trials: list[WindowPair]) -> Quantity | None:
     """The mean with its 95% interval, or None if the operation does not stand out from idling."""
     values = [trial.microjoules for trial in trials]
     mean = statistics.fmean(values)
     spread = stdtrit(len(values) - 1, 0.975) * statistics.stdev(values) / math.sqrt(len(values))
     # A coarse counter can give the same answer every time. It is still no finer than its step.
     step = math.gcd(*(window.used.counts for each in trials for window in (each.busy, each.idle)))
-    grain = statistics.fmean(step * t.busy.used.microjoules_a_count / t.busy.calls for t in trials)
-    half = float(max(spread, grain))
+    resolution = statistics.fmean(
+        step * t.busy.used.microjoules_per_count / t.busy.calls for t in trials
+    )
+    half = float(max(spread, resolution))
     if mean <= half:
         return None
     status = Status.OK if half <= mean * PRECISION / 100 else Status.NOISY

@@ -16,22 +16,22 @@ _MAPPING = re.compile(r"mmap(64)?|mremap|s?brk|shmat|(mach_)?vm_(allocate|map)")
 _THREADS = re.compile(
     r"(pthread|thrd)_create|clone|v?fork|posix_spawnp?|system|popen|(GOMP|__kmpc|dispatch)_\w+"
 )
-# They allocate inside the C library, where profiling/heap.c does not see it.
+# These functions allocate inside the C library, where profiling/heap.c does not see it.
 _ALLOCATING = re.compile(
     r"_*(strn?dup|memalign|p?valloc|reallocarray|reallocf|v?asprintf(_chk)?|getline|getdelim"
     r"|open_memstream|qsort(_r)?)"
 )
 _MALLOC = re.compile(r"(m|c|re|aligned_)alloc|posix_memalign")
 _CONSTRUCTORS = re.compile(rb"\.init_array|\.ctors|__mod_init_func|__init_offsets")
-# The instruction, in an assembly file or in a string of inline assembly.
+# A system call instruction, in an assembly file or in a string of inline assembly.
 _SYSTEM_CALL = re.compile(rb'(^|[";:]|\\[nt])[ \t]*(syscall|svc)\b(?! *\()', re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Traced:
+class SystemCalls:
     """What the system calls of one operation show."""
 
-    peak: int = 0  # Bytes mapped at once.
+    peak: int = 0  # The most bytes that were mapped at once.
     starts_threads: bool = False
     unsized: bool = False  # It took memory whose size no call states.
 
@@ -48,8 +48,8 @@ def _pages(size: str) -> int:
     return -(-int(size, 0) // _PAGE) * _PAGE
 
 
-def parse_trace(log: str, parent_log: str = "") -> Traced:
-    """From Valgrind's --trace-syscalls. The parent's log tells where the break stood at first."""
+def parse_trace(log: str, parent_log: str = "") -> SystemCalls:
+    """Parse Valgrind's --trace-syscalls. The parent's log gives the initial program break."""
     breaks = re.findall(r"sys_brk .*?Success\((0x[0-9a-f]+)\)", parent_log)
     first_break = int(breaks[-1], 0) if breaks else None
     regions: list[range] = []
@@ -67,12 +67,12 @@ def parse_trace(log: str, parent_log: str = "") -> Traced:
             first_break = first_break or result
             grown = max(0, result - first_break)
         peak = max(peak, grown + sum(map(len, regions)))
-    return Traced(peak, bool(_STARTS.search(log)), "sys_shmat " in log)
+    return SystemCalls(peak, bool(_STARTS.search(log)), "sys_shmat " in log)
 
 
 @dataclass(frozen=True)
-class Reach:
-    """What the scheme's code could do, by the functions that it and its static libraries call."""
+class MemoryCalls:
+    """The functions that the scheme and its static libraries call, and that may take memory."""
 
     mapping: list[str]
     threads: list[str]
@@ -91,15 +91,15 @@ def _hidden_from_painting(benchmark: Benchmark, files: list[Path], calls: list[s
     return found
 
 
-def reach(benchmark: Benchmark, *, traced: bool) -> Reach:
-    """Where Valgrind `traced` its system calls, its sources need not be searched for them."""
+def memory_calls(benchmark: Benchmark, *, traced: bool) -> MemoryCalls:
+    """If Valgrind `traced` the system calls, the sources need not be searched for them."""
     program, toolchain = benchmark.program, benchmark.program.toolchain
     used = libraries.called(program)
     files = [program.adapter, *program.objects, *libraries.archives(used)]
     own, runner = symbols.table(toolchain, files), symbols.table(toolchain, [program.executable])
     calls = sorted((own.undefined - own.defined) & (runner.undefined | runner.defined))
     unexamined = [library.name for library in libraries.shared(used)]
-    return Reach(
+    return MemoryCalls(
         mapping=list(filter(_MAPPING.fullmatch, calls)),
         threads=list(filter(_THREADS.fullmatch, calls)),
         allocating=list(filter(_ALLOCATING.fullmatch, calls)),

@@ -1,4 +1,7 @@
-"""Peak stack and heap by Valgrind's massif, less the ballast that hides start-up."""
+"""Peak stack and heap, by Valgrind's massif.
+
+The runner holds some padding on the stack and the heap during an operation, so that start-up is
+never the peak. The peak of a process with the padding and no operation is then subtracted."""
 
 import re
 from dataclasses import dataclass
@@ -15,8 +18,8 @@ _SYSTEM_CALLS = ["--trace-syscalls=yes", "--log-file=log.%p"]
 _SNAPSHOT = re.compile(
     r"^time=(\d+)\nmem_heap_B=(\d+)\nmem_heap_extra_B=(\d+)\nmem_stacks_B=(\d+)", re.MULTILINE
 )
-_STACK_BALLAST, _HEAP_BALLAST = 24 << 10, 8 << 10  # As in profiling/valgrind.c.
-_HARNESS_HEAP = 10 << 10  # At most: the buffer of its output, and its thread's bookkeeping.
+_STACK_PADDING, _HEAP_PADDING = 24 << 10, 8 << 10  # As in profiling/valgrind.c.
+_RUNNER_HEAP = 10 << 10  # The most that the runner holds: its output buffer and thread data.
 
 
 class Snapshot(NamedTuple):
@@ -34,8 +37,8 @@ class Snapshot(NamedTuple):
 class Trace:
     text: str
     snapshots: list[Snapshot]
-    base: Snapshot  # The peak of a process that does nothing below the ballast.
-    calls: mappings.Traced
+    base: Snapshot  # The peak of a process that holds the padding and runs no operation.
+    calls: mappings.SystemCalls
 
     def _less_base(self, snapshot: Snapshot) -> Snapshot:
         sizes = [max(0, own - base) for own, base in zip(snapshot[1:], self.base[1:], strict=True)]
@@ -47,12 +50,12 @@ class Trace:
 
     @property
     def held_from_start(self) -> int:
-        """The heap that was in use before the operation, if that is more than the harness holds."""
-        held = self.base.heap - _HEAP_BALLAST
-        return held if held > _HARNESS_HEAP else 0
+        """The heap that was in use before the operation, if that is more than the runner holds."""
+        held = self.base.heap - _HEAP_PADDING
+        return held if held > _RUNNER_HEAP else 0
 
     @property
-    def course(self) -> list[list[int]]:
+    def timeline(self) -> list[list[int]]:
         """The snapshots from inside the operation, as rows of memory.csv.gz."""
         inside = [self._less_base(each) for each in self.snapshots if each.stack >= self.base.stack]
         return [
@@ -79,8 +82,8 @@ def _trace(benchmark: Benchmark, *options: str) -> dict[str, Trace]:
     children = {answer["operation"]: logs[str(answer["pid"])] for answer in answers}
     parent = logs[re.findall(r"Parent PID: (\d+)", children["nothing"])[0]]
     base = _peak(parse(texts.pop("nothing")))
-    if "--stacks=yes" in options and base.stack < _STACK_BALLAST:
-        raise valgrind.CannotRun("its start-up takes more memory than the ballast hides")
+    if "--stacks=yes" in options and base.stack < _STACK_PADDING:
+        raise valgrind.CannotRun("its start-up takes more memory than the runner's padding")
     return {
         operation: Trace(text, parse(text), base, mappings.parse_trace(children[operation], parent))
         for operation, text in texts.items()
@@ -105,6 +108,6 @@ def measure(benchmark: Benchmark, allocates: bool) -> tuple[Findings, dict[str, 
         findings.quantities += [
             Quantity(operation, name, size, "bytes") for name, size in peaks.items()
         ]
-        findings.tables["memory.csv.gz"] += [[operation, *row] for row in trace.course]
+        findings.tables["memory.csv.gz"] += [[operation, *row] for row in trace.timeline]
         findings.files.append(("massif", operation, trace.text))
     return findings, both

@@ -1,4 +1,5 @@
-"""RAM by both methods: massif where it can run, and always painting with allocation counting."""
+"""Measure RAM by two methods: massif where it can run, and always by painting the stack with a
+pattern and counting allocations. A value that a method would get wrong is withheld."""
 
 from collections.abc import Collection
 from typing import Any
@@ -6,13 +7,13 @@ from typing import Any
 from kembench.measure import valgrind
 from kembench.measure.findings import Findings
 from kembench.measure.memory import mappings, massif
-from kembench.measure.memory.mappings import Reach, Traced
+from kembench.measure.memory.mappings import MemoryCalls, SystemCalls
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
 
-_OF_THE_HEAP = ("heap", "heap_extra", "ram")
-_OF_THE_STACK = ("stack", "stack_painted", "ram")
+_HEAP_METRICS = ("heap", "heap_extra", "ram")
+_STACK_METRICS = ("stack", "stack_painted", "ram")
 _COUNTED = ("heap_counted", "leak")
 
 
@@ -26,7 +27,7 @@ def _withhold(findings: Findings, metrics: Collection[str], operation: str | Non
 
 
 def _quantities(answers: list[dict[str, Any]], **keys: tuple[str, ...]) -> list[Quantity]:
-    """Each metric is the sum of these keys of the runner's answer."""
+    """One quantity for each answer and metric: the sum of the answer's values under those keys."""
     return [
         Quantity(answer["operation"], metric, sum(answer[key] for key in summed), "bytes")
         for answer in answers
@@ -34,38 +35,38 @@ def _quantities(answers: list[dict[str, Any]], **keys: tuple[str, ...]) -> list[
     ]
 
 
-def _limit_painting(findings: Findings, answers: list[dict[str, Any]], reach: Reach) -> None:
+def _limit_painting(findings: Findings, answers: list[dict[str, Any]], called: MemoryCalls) -> None:
     """Withhold what painting and counting would get wrong. Where massif ran, its values stand."""
     alone = findings.memory_method == "painting"
-    counted = [*_COUNTED, *(_OF_THE_HEAP if alone else ())]
+    counted = [*_COUNTED, *(_HEAP_METRICS if alone else ())]
     for answer in answers:
         if answer["overflowed"]:
             _withhold(findings, counted, answer["operation"])
             findings.notes.append(f"{answer['operation']} holds too many blocks to count them.")
-    if unseen := [*reach.mapping, *reach.threads, *reach.allocating, *reach.unexamined]:
+    if unseen := [*called.mapping, *called.threads, *called.allocating, *called.unexamined]:
         _withhold(findings, counted)
         withheld = "RAM is withheld" if alone else "The second method gives no heap"
         findings.notes.append(
             f"{withheld}: it calls {', '.join(unseen[:4])}, and painting cannot follow the memory "
             "taken there." + (" Massif can, locally on Linux." if alone else "")
         )
-    if alone and reach.threads:
-        _withhold(findings, _OF_THE_STACK)
+    if alone and called.threads:
+        _withhold(findings, _STACK_METRICS)
 
 
-def _add_mappings(findings: Findings, traced: dict[str, Traced], reach: Reach) -> None:
-    """Massif follows malloc and the stack pointer. The system calls show the rest."""
+def _add_mappings(findings: Findings, traced: dict[str, SystemCalls], called: MemoryCalls) -> None:
+    """Account for what the system calls show, since massif follows only malloc and the stack."""
     for operation, calls in traced.items():
-        if calls != Traced():
+        if calls != SystemCalls():
             _withhold(findings, _COUNTED, operation)
         if calls.starts_threads:
-            _withhold(findings, [*_OF_THE_HEAP, *_OF_THE_STACK], operation)
+            _withhold(findings, [*_HEAP_METRICS, *_STACK_METRICS], operation)
             findings.notes.append(
                 f"RAM of {operation} is withheld: it starts a thread or a process, whose stack "
                 "cannot be measured."
             )
         elif calls.unsized:
-            _withhold(findings, _OF_THE_HEAP, operation)
+            _withhold(findings, _HEAP_METRICS, operation)
             findings.notes.append(f"RAM of {operation} is withheld: it attaches shared memory.")
         elif calls.peak:
             findings.quantities = [
@@ -77,9 +78,9 @@ def _add_mappings(findings: Findings, traced: dict[str, Traced], reach: Reach) -
             findings.notes.append(
                 f"{operation} maps {calls.peak:,} bytes without malloc, which count as heap."
             )
-    # Then a constructor may have done so, and the operations may use what it took.
-    if (elsewhere := reach.mapping + reach.threads) and set(traced.values()) == {Traced()}:
-        _withhold(findings, _OF_THE_HEAP)
+    # If no operation made these calls, a constructor may have, and taken memory for them.
+    if (elsewhere := called.mapping + called.threads) and set(traced.values()) == {SystemCalls()}:
+        _withhold(findings, _HEAP_METRICS)
         findings.notes.append(
             f"RAM is withheld: its code has calls of {', '.join(elsewhere[:4])} that no operation "
             "made, so the operations may use memory that it took at start-up."
@@ -87,7 +88,8 @@ def _add_mappings(findings: Findings, traced: dict[str, Traced], reach: Reach) -
 
 
 def _limit_start_up(findings: Findings, benchmark: Benchmark, held: int) -> None:
-    """A family that is marked as outside the common code sets its library up there on purpose."""
+    """Withhold the heap if `held` bytes were taken before the operation. A catalogue family that is
+    marked as outside the common code sets up its library then on purpose, and gets a note."""
     if (
         held
         and benchmark.program.spec.outside_common_code
@@ -95,7 +97,7 @@ def _limit_start_up(findings: Findings, benchmark: Benchmark, held: int) -> None
     ):
         findings.notes.append(f"RAM leaves out about {held:,} bytes of heap taken at start-up.")
     elif held:
-        _withhold(findings, [*_OF_THE_HEAP, *_COUNTED])
+        _withhold(findings, [*_HEAP_METRICS, *_COUNTED])
         findings.notes.append(
             f"RAM is withheld: it takes about {held:,} bytes of heap at start-up, which its "
             "operations may use."
@@ -115,7 +117,7 @@ def _disagreements(findings: Findings) -> list[str]:
 
 def measure(benchmark: Benchmark) -> Findings:
     answers = benchmark.runner.ask("paint", **benchmark.on_saved_inputs(benchmark.operations))
-    # Painting cannot tell when each peaked, so `ram` is their sum.
+    # Painting cannot tell when the stack and the heap peaked, so `ram` is their sum.
     painted = _quantities(answers, stack=("stack",), heap=("heap",), ram=("stack", "heap"))
     findings = Findings(quantities=painted, memory_method="painting")
     traces: dict[str, massif.Trace] = {}
@@ -127,11 +129,11 @@ def measure(benchmark: Benchmark) -> Findings:
     findings.quantities += _quantities(
         answers, stack_painted=("stack",), heap_counted=("heap",), leak=("leak",)
     )
-    reach = mappings.reach(benchmark, traced=bool(traces))
+    called = mappings.memory_calls(benchmark, traced=bool(traces))
     if traces:
-        _add_mappings(findings, {name: trace.calls for name, trace in traces.items()}, reach)
+        _add_mappings(findings, {name: trace.calls for name, trace in traces.items()}, called)
         _limit_start_up(findings, benchmark, traces[benchmark.operations[0]].held_from_start)
-    _limit_painting(findings, answers, reach)
+    _limit_painting(findings, answers, called)
     findings.notes += [
         f"{quantity.operation} leaks {quantity.value:,.0f} bytes a call."
         for quantity in findings.quantities

@@ -1,4 +1,4 @@
-"""Reading a Callgrind file that was written with --dump-instr=yes."""
+"""Parse a Callgrind file that was written with --dump-instr=yes."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,17 +11,17 @@ class Function(NamedTuple):
     name: str
 
 
-class Call(NamedTuple):
+class CallEdge(NamedTuple):
     site: int
     callee: Function
     times: int
-    cost: int  # Inclusive.
+    cost: int  # The instructions executed in these calls, including their callees.
 
 
 @dataclass
 class Costs:
     own: Counter[int] = field(default_factory=Counter)  # Instructions executed, by address.
-    calls: list[Call] = field(default_factory=list)
+    calls: list[CallEdge] = field(default_factory=list)
 
 
 def parse(text: str) -> dict[Function, Costs]:
@@ -38,7 +38,7 @@ def parse(text: str) -> dict[Function, Costs]:
                 costs.own[address] += int(cost)
             else:
                 callee = Function(now["cob"] or now["ob"], now["cfn"])
-                costs.calls.append(Call(address, callee, times, int(cost)))
+                costs.calls.append(CallEdge(address, callee, times, int(cost)))
                 times, now["cob"] = None, ""
         elif line.startswith("calls="):
             times = int(line.removeprefix("calls=").split()[0])

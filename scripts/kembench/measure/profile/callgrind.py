@@ -8,7 +8,7 @@ from kembench.measure import frames, valgrind
 from kembench.measure.findings import Findings
 from kembench.measure.profile import callgraph, shares
 from kembench.measure.profile.callgraph import Costs, Function
-from kembench.measure.profile.shares import Path
+from kembench.measure.profile.shares import CallPath
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -21,17 +21,17 @@ _OPTIONS = [
     f"--toggle-collect={frames.ROOT}",
     f"--dump-after={frames.ROOT}",
 ]
-_WRAPPER = 20  # At most so many instructions are a wrapper that calls a permutation.
+_WRAPPER = 20  # Inlined code of at most this many instructions only wraps a permutation.
 
-Graph = dict[Function, Costs]
-Locator = Callable[[Function, int], Path]
+CallGraph = dict[Function, Costs]
+Locator = Callable[[Function, int], CallPath]
 
 
-def weigh_paths(graph: Graph, locate: Locator) -> dict[Path, float]:
-    """Share each function's cost among its callers as their calls cost. That keeps every function's
-    own and inclusive cost exact, without Callgrind having to tell all contexts apart."""
-    own: dict[Function, Counter[Path]] = defaultdict(Counter)
-    calls: dict[Function, Counter[tuple[Path, Function]]] = defaultdict(Counter)
+def weigh_paths(graph: CallGraph, locate: Locator) -> dict[CallPath, float]:
+    """The cost of each call path. A function's cost is shared among its callers in proportion to
+    what their calls cost, which keeps its own and inclusive costs exact."""
+    own: dict[Function, Counter[CallPath]] = defaultdict(Counter)
+    calls: dict[Function, Counter[tuple[CallPath, Function]]] = defaultdict(Counter)
     incoming: Counter[Function] = Counter()
     for function, costs in graph.items():
         for address, cost in costs.own.items():
@@ -41,9 +41,9 @@ def weigh_paths(graph: Graph, locate: Locator) -> dict[Path, float]:
                 calls[function][locate(function, call.site), call.callee] += call.cost
                 incoming[call.callee] += call.cost
 
-    weights: dict[Path, float] = defaultdict(float)
+    weights: dict[CallPath, float] = defaultdict(float)
 
-    def descend(function: Function, callers: Path, active: set[Function], part: float) -> None:
+    def descend(function: Function, callers: CallPath, active: set[Function], part: float) -> None:
         for path, cost in own[function].items():
             if inside := shares.within_scheme(path + callers):
                 weights[inside] += cost * part
@@ -62,7 +62,11 @@ def _permutation(name: str) -> str | None:
 
 
 def _count_permutations(
-    benchmark: Benchmark, operation: str, graph: Graph, weights: dict[Path, float], locate: Locator
+    benchmark: Benchmark,
+    operation: str,
+    graph: CallGraph,
+    weights: dict[CallPath, float],
+    locate: Locator,
 ) -> list[Quantity]:
     calls: Counter[str | None] = Counter()
     inlined: set[str | None] = set()
@@ -106,7 +110,7 @@ def measure(benchmark: Benchmark) -> Findings:
     )
     as_paths = {stack: shares.path_of(stack) for stack in set(stacks.values())}
 
-    def locate(function: Function, address: int) -> Path:
+    def locate(function: Function, address: int) -> CallPath:
         if is_ours(function):
             return as_paths[stacks[address]]
         return ((frames.OUTSIDE if function.name.startswith("0x") else function.name, ""),)
@@ -116,13 +120,12 @@ def measure(benchmark: Benchmark) -> Findings:
         weights = weigh_paths(graph, locate)
         rows, by_group = shares.roll_up(weights)
         findings.tables["profiles.csv"] += [[operation, "instructions", *row] for row in rows]
+        total = round(sum(weights.values()))
         findings.quantities += [
-            Quantity(
-                operation, "executed_instructions", round(sum(weights.values())), "instructions"
-            ),
+            Quantity(operation, "executed_instructions", total, "instructions"),
             *(
-                Quantity(operation, f"instruction_share_{g}", s, "percent")
-                for g, s in by_group.items()
+                Quantity(operation, f"instruction_share_{g}", by_group[g], "percent")
+                for g in by_group
             ),
             *_count_permutations(benchmark, operation, graph, weights, locate),
         ]

@@ -139,7 +139,7 @@ def _wilson(share: float, count: int) -> tuple[float, float]:
 
 
 def group_shares(
-    operation: str, stacks: list[tuple[int, shares.Path]], is_undisturbed: bool
+    operation: str, stacks: list[tuple[int, shares.CallPath]], is_undisturbed: bool
 ) -> list[Quantity]:
     """`stacks` has the process of each. An interval is the wider of that over the processes and
     that over the stacks, since a few processes can agree by chance."""

@@ -1,4 +1,4 @@
-"""From weighted call stacks to the share of each function and of each group."""
+"""Turn weighted call stacks into the share of each function and of each group of functions."""
 
 import re
 from collections import Counter
@@ -7,23 +7,20 @@ from functools import cache
 from pathlib import PurePath
 from typing import Any
 
-import yaml
-
 from kembench.measure.frames import Stack
+from kembench.model.primitive import OPERATIONS
 from kembench.util import paths
 
 OTHER = "other"
 # A function, with the name of its file.
 Site = tuple[str, str]
-Path = tuple[Site, ...]
+CallPath = tuple[Site, ...]  # Innermost first.
 
-_HARNESS = re.compile(r"kembench_|run_(keygen|encaps|decaps|encrypt|decrypt)$")
+_RUNNER = re.compile(f"kembench_|run_({'|'.join(OPERATIONS)})$")
 
 
-@cache
 def rules() -> dict[str, Any]:
-    loaded: dict[str, Any] = yaml.safe_load((paths.ROOT / "profiling" / "rules.yml").read_bytes())
-    return loaded
+    return paths.read_yaml("profiling/rules.yml")
 
 
 def groups() -> list[str]:
@@ -43,21 +40,21 @@ def _group_of_site(site: Site) -> str | None:
     return None
 
 
-def group_of(path: Path) -> str:
+def group_of(path: CallPath) -> str:
     return next(filter(None, map(_group_of_site, path)), OTHER)
 
 
-def path_of(stack: Stack) -> Path:
+def path_of(stack: Stack) -> CallPath:
     return tuple((frame.function, PurePath(frame.file).name) for frame in stack)
 
 
-def within_scheme(path: Path) -> Path:
-    """The part of a path below the harness."""
-    harness = (index for index, (function, _) in enumerate(path) if _HARNESS.match(function))
-    return path[: next(harness, None)]
+def within_scheme(path: CallPath) -> CallPath:
+    """The part of a call path that lies in the scheme, without the runner's own functions."""
+    runner = (index for index, (function, _) in enumerate(path) if _RUNNER.match(function))
+    return path[: next(runner, None)]
 
 
-def roll_up(weights: Mapping[Path, float]) -> tuple[list[list[Any]], dict[str, float]]:
+def roll_up(weights: Mapping[CallPath, float]) -> tuple[list[list[Any]], dict[str, float]]:
     """Rows of function, group, self and inclusive, and each group's share, all in percent.
     A function is listed under the group that most of its own cost went to."""
     scale = 100 / sum(weights.values())

@@ -1,4 +1,4 @@
-"""ROM: what is left when only an operation's entry point is kept, with no C library or harness."""
+"""Measure ROM by linking only what an operation reaches, without the C library or the runner."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,15 +18,17 @@ _ADAPTER = "kembench_"
 
 @dataclass(frozen=True)
 class Image:
-    operation: str  # Empty for all of them together.
-    suffix: str  # Of its metrics.
+    """A linked file that holds only what its entry points reach."""
+
+    operation: str  # Empty for all the operations together.
+    suffix: str  # Added to the names of its metrics.
     path: Path
     entry_points: list[str]
 
 
 def _adapter_for(program: Program, operation: str, operations: list[str]) -> Path:
-    """Link-time optimisation keeps whatever any object refers to, and merges its constants. So the
-    other operations are declared static here, and the compiler drops them from the adapter."""
+    """An adapter with only this operation, for link-time optimisation, which keeps whatever any
+    object refers to. The other operations are declared static, so the compiler drops them."""
     source = program.executable.with_name(f"adapter-{operation}.c")
     others = [_ADAPTER + name for name in operations if name != operation]
     lines = [f"static __typeof__({name}) unused_{name};" for name in others]
@@ -58,7 +60,7 @@ def _link(program: Program, image: Image, objects: list[Path], archives: Sequenc
 def plan_images(
     program: Program, operations: list[str], archives: Sequence[Path] = ()
 ) -> list[Image]:
-    """What it reaches of the static libraries `archives` counts as the scheme's own code."""
+    """Plan the images. Code from the static libraries `archives` counts as the scheme's own."""
     images = []
     with_lto = any(map(lto.is_intermediate, program.objects))
     for operation in ["", *operations]:
