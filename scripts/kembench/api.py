@@ -13,7 +13,7 @@ from typing_extensions import TypedDict, Unpack
 
 from kembench import measure, pipeline
 from kembench.analysis import frames
-from kembench.analysis.filters import Selection as RowFilter
+from kembench.analysis.filters import RowFilter
 from kembench.catalogue.selection import Selection
 from kembench.measure.options import TimingOptions, parse_precision, parse_statistic
 from kembench.results.read import Results, read

@@ -6,6 +6,9 @@ import numpy as np
 import pandas as pd
 
 from kembench.model import run
+from kembench.model.machine import Machine
+from kembench.model.scheme import SchemeInfo
+from kembench.results import columns
 
 BUILD = "gcc-O3"
 # Name: family, category, total time of the vectorised code, public key, ciphertext.
@@ -27,8 +30,8 @@ class Folder:
     def __init__(self, schemes=SCHEMES, *, unit="est-cycles", seed=0, builds=(BUILD,), slices=8):
         self.unit, self.slices = unit, slices
         self.random = np.random.default_rng(seed)
-        self.run = run.Run(
-            machine=run.Machine(cpu="Test CPU 9000", architecture="x86_64", system="Linux"),
+        self.run = run.RunInfo(
+            machine=Machine(cpu="Test CPU 9000", architecture="x86_64", system="Linux"),
             builds={
                 name: run.BuildInfo(compiler="gcc", version="12.2.0", flags="-O3 -fwrapv")
                 for name in builds
@@ -46,18 +49,18 @@ class Folder:
             [],
         )
         for scheme, (family, category, total, pk, ct) in schemes.items():
-            self.run.schemes[scheme] = run.SchemeInfo(
+            self.run.schemes[scheme] = SchemeInfo(
                 family=family, category=category, security="CCA", standing="not selected"
             )
             for implementation, (kind, slowdown) in IMPLEMENTATIONS.items():
                 for build in builds:
                     key = (scheme, implementation, build)
-                    entry = dict(zip(run.KEY_COLUMNS, key, strict=True), kind=kind)
+                    entry = dict(zip(columns.KEY_COLUMNS, key, strict=True), kind=kind)
                     self.run.entries.append(
                         run.Entry(**entry, keccak="common", kat="matched", memory_method="massif")
                     )
                     self._measure(key, total * slowdown, pk, ct, pke=family == "KINDI")
-        self.summary = pd.DataFrame(self.quantities, columns=run.SUMMARY_COLUMNS)
+        self.summary = pd.DataFrame(self.quantities, columns=columns.SUMMARY_COLUMNS)
 
     def _measure(self, key, total, pk, ct, pke):
         def add(operation, metric, value, unit, spread=None):
@@ -136,16 +139,18 @@ class Folder:
 
     def write(self, folder):
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "run.json").write_text(self.run.model_dump_json(indent=1), encoding="utf-8")
+        (folder / "run.json").write_text(
+            self.run.model_dump_json(indent=1, warnings=False), encoding="utf-8"
+        )
         self.summary.to_csv(folder / "summary.csv", index=False)
-        sample_columns = [*run.KEY_COLUMNS, "operation", "slice", "value", "kept"]
-        for name, rows, columns in (
+        sample_columns = [*columns.KEY_COLUMNS, "operation", "slice", "value", "kept"]
+        for name, rows, header in (
             ("samples.csv.gz", self.samples, sample_columns),
-            ("profiles.csv", self.profiles, run.PROFILE_COLUMNS),
-            ("symbols.csv", self.symbols, run.SYMBOL_COLUMNS),
-            ("memory.csv.gz", self.timeline, run.TIMELINE_COLUMNS),
+            ("profiles.csv", self.profiles, columns.PROFILE_COLUMNS),
+            ("symbols.csv", self.symbols, columns.SYMBOL_COLUMNS),
+            ("memory.csv.gz", self.timeline, columns.TIMELINE_COLUMNS),
         ):
-            pd.DataFrame(rows, columns=columns).to_csv(folder / name, index=False)
+            pd.DataFrame(rows, columns=header).to_csv(folder / name, index=False)
         return folder
 
 

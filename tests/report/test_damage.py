@@ -44,10 +44,10 @@ DAMAGE = {
     "a value outside its own interval in 1 of its rows": lambda run: replace(
         run / "summary.csv", ",170000.0,", ",17000.0,"
     ),
-    "two values for one figure": lambda run: append(
+    "two values for one metric": lambda run: append(
         run / "summary.csv", "saber,avx2,gcc-O3,,total_time,5,4,6,est-cycles,ok"
     ),
-    "a later format version": lambda run: edit_run(
+    "format version 99, newer than": lambda run: edit_run(
         run / "run.json", lambda fields: fields.update(format_version=99, timing=[], novel=1)
     ),
     "entries.5.kind is left out": lambda run: edit_run(

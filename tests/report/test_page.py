@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from kembench.report import publish
+from kembench.cli.report_output import publish
 from report.synthetic import HOSTILE, Folder, hostile
 from support import need
 

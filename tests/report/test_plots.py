@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
-from kembench.analysis.comparison.sources import load
-from kembench.analysis.rows import ReportData, rows_of
+from kembench.analysis.comparison.changes import compare
+from kembench.analysis.filters import RowFilter
+from kembench.analysis.report_data import ReportData
 from kembench.report.comparison import plots as compare_plots
-from kembench.report.comparison.publishing import compared
 from kembench.report.plots import drawings, labels
 from kembench.report.plots.handshake import milliseconds
 from kembench.report.plots.style import FAMILIES, PAGE, STYLE, TEXT_HEIGHT, WIDTH
@@ -21,9 +21,7 @@ from report.synthetic import Folder, field, hostile
 
 
 def study(made, folder, implementation):
-    results = read(made.write(folder))
-    rows = [row for row in rows_of(results) if row.entry.implementation == implementation]
-    return ReportData(results, rows)
+    return ReportData.of(read(made.write(folder)), RowFilter(impl=[implementation]))
 
 
 def legible_texts(drawing):
@@ -99,7 +97,7 @@ def test_a_long_comparison_draws_its_extremes(tmp_path):
     after.slow_down("saber", 2)
     after.slow_down("ml-kem-1024", 0.5)
     runs = Folder().write(tmp_path / "a"), after.write(tmp_path / "b")
-    (comparison,), _ = compared([side for run in runs for side in load(str(run))])
+    (comparison,), _ = compare(list(map(str, runs)))
     (drawing,) = compare_plots.drawings(comparison, most=2)
     assert "Only the 2 of 10 rows" in drawing.plot.caption
     assert {"saber avx2", "ml-kem-1024 avx2"} <= legible_texts(drawing)
@@ -108,7 +106,7 @@ def test_a_long_comparison_draws_its_extremes(tmp_path):
 @pytest.mark.parametrize("other", ["published:kindi", "published:raspberry-pi/pi4", None])
 def test_comparisons_are_drawn(tmp_path, other):
     run = str(Folder().write(tmp_path))
-    (comparison,), _ = compared(load(run) + load(other or run))
+    (comparison,), _ = compare([run, other or run])
     assert any(
         "total time" in text for text in legible_texts(next(compare_plots.drawings(comparison)))
     )

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from kembench.analysis.comparison.sources import load
 from kembench.analysis.published import library
-from kembench.analysis.published.spreadsheet import Sheet
+from kembench.analysis.published.spreadsheet import Spreadsheet
 from kembench.results import numbers
 from kembench.util.errors import UsageError
 
@@ -16,7 +16,7 @@ def figures(tmp_path, text):
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return [
         {name: (figure.value, figure.unit) for name, figure in record.quantities.items()}
-        for record in Sheet(path).records
+        for record in Spreadsheet(path).records
     ]
 
 
@@ -40,7 +40,7 @@ def test_files_as_people_save_them(tmp_path, text):
     ("text", "message"),
     [
         ("", "no line that names its columns"),
-        (HEADER, "no figures under it"),
+        (HEADER, "no values under it"),
         (HEADER.encode("utf-16"), "Save it as CSV UTF-8"),
         (HEADER + "a,c,1,2,3,ms\n" * 6000, "past the limit"),
         ("scheme;keygen (ms)\na;1,234", "line 2: keygen (ms) '1,234' could be 1.234 or 1234"),
@@ -55,7 +55,7 @@ def test_files_as_people_save_them(tmp_path, text):
         (HEADER + "a,c,1.2.3,2,3,ms", "do not group thousands"),
         (HEADER + "a,c,1,2,3,bytes", "has the unit 'bytes'"),
         (HEADER + "a,c,1,2,3,ms\nA,c,1,2,4,ms", "line 3: A has a second, different decaps"),
-        (HEADER + "a,c,1,2,3,ms\nb\n,avx2,1,2,3,ms", "line 4: these figures have no scheme"),
+        (HEADER + "a,c,1,2,3,ms\nb\n,avx2,1,2,3,ms", "line 4: these values have no scheme"),
     ],
     ids=lambda value: str(value)[-30:],
 )
@@ -82,10 +82,10 @@ def test_a_number_is_read_rightly_or_refused(digits, decimals, marks):
 @pytest.mark.parametrize("name", library.names())
 def test_each_published_figure_has_its_source(name):
     paper, path = library.paper(name)
-    sheet = Sheet(path)
+    sheet = Spreadsheet(path)
     assert not sheet.ignored
-    assert {record.facts["machine"] for record in sheet.records} == set(paper.machines)
-    assert all(record.facts["table"] and record.facts["version"] for record in sheet.records)
+    assert {record.cells["machine"] for record in sheet.records} == set(paper.machines)
+    assert all(record.cells["table"] and record.cells["version"] for record in sheet.records)
 
 
 def test_kpqcleans_table_25_repeats_its_apple_figures():

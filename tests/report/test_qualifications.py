@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from kembench.cli.report_output import publish
 from kembench.model.run import SourceInfo
-from kembench.report import publish
 from report.synthetic import SCHEMES, Folder, table
 
 KYBER = ("ml-kem-768", "avx2")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kembench.report import publish
-from kembench.report.limits import Limits
+from kembench.analysis.limits import Limits
+from kembench.cli.report_output import publish
 from kembench.util.errors import UsageError
 from kembench.util.text import compact
 from report.synthetic import Folder, field, table

@@ -17,7 +17,9 @@ if TYPE_CHECKING:  # `run` checks --baseline before it has imported pandas.
 
 
 @dataclass(frozen=True)
-class Selection:
+class RowFilter:
+    """The values of the options that select rows. As a string, it is those options as typed."""
+
     kem: Sequence[str] = ()
     impl: Sequence[str] = ()
     category: Sequence[str] = ()
@@ -56,13 +58,8 @@ class Selection:
         return chosen
 
 
-def check_baseline(text: str, pairs: list[tuple[str, str]]) -> None:
-    """Raise UsageError unless `text` names one of these schemes, or one SCHEME/IMPL pair."""
-    match_baseline(text, pairs)
-
-
 def match_baseline(text: str, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """The pairs of scheme and implementation that SCHEME or SCHEME/IMPL names."""
+    """The pairs of scheme and implementation that SCHEME or SCHEME/IMPL names, or UsageError."""
     schemes = [scheme for scheme, _ in pairs]
     name, slash, implementation = (text, "", "") if text in schemes else text.partition("/")
     scheme = _one(name.strip(), schemes, "scheme")

@@ -1,4 +1,4 @@
-"""Tests of significance."""
+"""Tests of significance: Welch's t-test, and Holm's correction for multiple comparisons."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,17 +12,25 @@ ALPHA = 0.05
 
 
 class Observation(NamedTuple):
-    """A figure with its 95% interval, and the independent processes that it rests on."""
+    """A value, half the width of its 95% interval, and the number of clusters behind it."""
 
     value: float
     half_width: float
-    processes: float
+    clusters: float
 
 
-def processes(samples: pd.DataFrame) -> dict[tuple[str, ...], float]:
-    """By scheme, implementation, build and operation. A few large among small count as few."""
+def cluster_column(samples: pd.DataFrame) -> str:
+    """The column that says which kept samples are not independent of each other. Format version 1
+    has no `group`, and its intervals treat each worker process as one cluster."""
+    return "group" if "group" in samples else "slice"
+
+
+def clusters(samples: pd.DataFrame) -> dict[tuple[str, ...], float]:
+    """The effective number of independent clusters, by scheme, implementation, build and
+    operation. It is Kish's, so clusters of unequal sizes count as fewer."""
     whose = [*KEY_COLUMNS, "operation"]
-    sizes = samples[samples["kept"] == 1].groupby([*whose, "slice"], sort=False).size()
+    kept = samples[samples["kept"] == 1]
+    sizes = kept.groupby([*whose, cluster_column(samples)], sort=False).size()
     effective = sizes.groupby(whose).sum() ** 2 / (sizes**2).groupby(whose).sum()
     return dict(effective.clip(lower=2).items())
 

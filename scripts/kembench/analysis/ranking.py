@@ -1,4 +1,4 @@
-"""Ranks and ratios, of like with like."""
+"""Ranks and ratios. A row is ranked only among rows of the same category, kind and unit."""
 
 import math
 from bisect import bisect_left
@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kembench.analysis.rows import Row
+from kembench.analysis.rows import Row, is_noisy
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 
-NOISE_LIMIT = 2  # A busy neighbour slows code by less than this factor.
+NOISE_LIMIT = 2  # Other work on the machine slows code by less than this factor.
 
 
 def kind_name(kind: str) -> str:
@@ -19,8 +19,10 @@ def kind_name(kind: str) -> str:
 
 
 class Group(NamedTuple):
+    """What rows must share to be ranked together."""
+
     category: int | None
-    kind: str  # Empty for figures that do not depend on the implementation.
+    kind: str  # Empty for values that do not depend on the implementation, such as a key's size.
 
     @property
     def title(self) -> str:
@@ -29,13 +31,13 @@ class Group(NamedTuple):
 
 
 @dataclass
-class Place:
-    """Where a row stands among its peers by one figure."""
-
+class RankedRow:
     row: Row
-    figure: Quantity | None
-    rank: int | None  # 1 + the rows that are clearly better; None if the row is not ranked.
-    peers: int = 0  # Ranked rows, this one among them.
+    quantity: Quantity | None  # What it is ranked by.
+    group: Group
+    best: Row  # The first row of the group.
+    rank: int | None = None  # 1 + the number of rows that are clearly better; None if unranked.
+    out_of: int = 0
     shared: bool = False
 
 
@@ -47,25 +49,23 @@ def groups(rows: Iterable[Row], by_kind: bool = True) -> dict[Group, list[Row]]:
     return {group: found[group] for group in order}
 
 
-def amount(figure: Quantity | None) -> float:
-    """A figure's value, for sorting: what is missing comes last."""
-    return math.inf if figure is None or figure.value is None else figure.value
+def amount(quantity: Quantity | None) -> float:
+    """The value, or infinity if it is missing, so that it sorts last."""
+    return math.inf if quantity is None or quantity.value is None else quantity.value
 
 
-def bounds(figure: Quantity) -> tuple[float, float]:
-    """The 95% interval; a point, for a figure that has none."""
-    if figure.low is None or figure.high is None:
-        return amount(figure), amount(figure)
-    return figure.low, figure.high
+def bounds(quantity: Quantity) -> tuple[float, float]:
+    """The 95% interval, which is a point if the value has none."""
+    if quantity.low is None or quantity.high is None:
+        return amount(quantity), amount(quantity)
+    return quantity.low, quantity.high
 
 
-def ranking_bounds(figure: Quantity) -> tuple[float, float]:
-    """The interval by which a value is ranked."""
-    low, high = bounds(figure)
-    if figure.status == Status.NOISY:
-        # Two slow samples can give an interval that reaches zero, and so a share of first place.
-        low = max(low, amount(figure) / NOISE_LIMIT)
-    return low, high
+def ranking_bounds(quantity: Quantity) -> tuple[float, float]:
+    """The interval by which a value is ranked. A noisy one is cut off, since two slow samples can
+    give an interval that reaches zero, and so a share of first place."""
+    low, high = bounds(quantity)
+    return max(low, amount(quantity) / NOISE_LIMIT) if is_noisy(quantity) else low, high
 
 
 def below(first: Quantity, second: Quantity) -> bool:
@@ -73,65 +73,78 @@ def below(first: Quantity, second: Quantity) -> bool:
     return first.unit == second.unit and ranking_bounds(first)[1] < ranking_bounds(second)[0]
 
 
-def places(peers: list[Row], metric: str, operation: str = "") -> list[Place]:
-    """The rows of one group, best first. A rank is 1 + the rows wholly below this one."""
-    return rank({row: row.get(metric, operation) for row in peers})
+def _order(row: Row, quantity: Quantity | None) -> tuple[bool, float, tuple[str, ...]]:
+    return not row.completed, amount(quantity), row.entry.key
 
 
-def rank(figures: dict[Row, Quantity | None]) -> list[Place]:
-    order = sorted(figures, key=lambda row: (not row.sound, amount(figures[row]), row.key))
-    ranked = {row: figure for row in order if (figure := figures[row]) and row.rankable}
-    highs = defaultdict(list)  # The upper ends of the intervals in each unit, in order.
-    for figure in sorted(ranked.values(), key=lambda figure: bounds(figure)[1]):
-        highs[figure.unit].append(bounds(figure)[1])
+def ordered(rows: Iterable[Row], metric: str = "total_time") -> list[Row]:
+    """The rows from best to worst, whatever their groups."""
+    return sorted(rows, key=lambda row: _order(row, row.get(metric)))
+
+
+def rank_by(
+    rows: Iterable[Row], metric: str, operation: str = "", by_kind: bool = True
+) -> list[RankedRow]:
+    return rank({row: row.get(metric, operation) for row in rows}, by_kind)
+
+
+def rank(quantities: dict[Row, Quantity | None], by_kind: bool = True) -> list[RankedRow]:
+    """All the rows, group after group and best first. Overlapping intervals share a rank."""
     result = []
-    for row in order:
-        if row not in ranked:
-            result.append(Place(row, figures[row], None))
-            continue
-        own = ranked[row]
-        ahead = bisect_left(highs[own.unit], ranking_bounds(own)[0])
-        result.append(Place(row, own, 1 + ahead, len(highs[own.unit])))
-    ranks = Counter(place.rank for place in result)
-    for place in result:
-        place.shared = place.rank is not None and ranks[place.rank] > 1
+    for group, rows in groups(quantities, by_kind).items():
+        rows.sort(key=lambda row: _order(row, quantities[row]))
+        members = [RankedRow(row, quantities[row], group, rows[0]) for row in rows]
+        ranked = [(each, each.quantity) for each in members if each.quantity and each.row.rankable]
+        highs = defaultdict(list)  # The upper ends of the intervals in each unit, in order.
+        for unit, high in sorted((quantity.unit, bounds(quantity)[1]) for _, quantity in ranked):
+            highs[unit].append(high)
+        for each, quantity in ranked:
+            each.rank = 1 + bisect_left(highs[quantity.unit], ranking_bounds(quantity)[0])
+            each.out_of = len(highs[quantity.unit])
+        counts = Counter(each.rank for each in members)
+        for each, _ in ranked:
+            each.shared = counts[each.rank] > 1
+        result += members
     return result
 
 
-def shaky(place: Place, standings: list[Place]) -> bool:
-    """Whether a noisy figure, its own or one near it, could have moved this rank."""
-    own = amount(place.figure)
+def rests_on_noise(own: RankedRow, group: list[RankedRow]) -> bool:
+    """Whether a noisy value, the row's own or one near it, could have changed its rank."""
+    low, high = amount(own.quantity) / NOISE_LIMIT, amount(own.quantity) * NOISE_LIMIT
     return any(
-        other.figure.status == Status.NOISY
-        and own / NOISE_LIMIT < amount(other.figure) < own * NOISE_LIMIT
-        for other in standings
-        if other.figure and other.rank
+        each.rank and is_noisy(each.quantity) and low < amount(each.quantity) < high
+        for each in group
     )
 
 
-def ratio(top: Quantity | None, bottom: Quantity | None) -> Quantity | None:
-    """top / bottom, with the two relative uncertainties added in quadrature."""
+def ratio(
+    top: Quantity | None, bottom: Quantity | None, *further_uncertainties: float
+) -> Quantity | None:
+    """top / bottom, with the relative uncertainties added in quadrature."""
     if not top or not bottom or top.value is None or not bottom.value or top.unit != bottom.unit:
         return None
-    status = Status.NOISY if "noisy" in (top.status, bottom.status) else Status.OK
+    status = Status.NOISY if is_noisy(top) or is_noisy(bottom) else Status.OK
     quotient = Quantity(top.operation, top.metric, top.value / bottom.value, "ratio", status)
     if top is bottom or top.low is None or bottom.low is None:
         return quotient
-    spread = math.exp(min(math.hypot(half_width(top), half_width(bottom)), 50))
-    return quotient._replace(low=amount(quotient) / spread, high=amount(quotient) * spread)
+    spread = math.hypot(half_width(top), half_width(bottom), *further_uncertainties)
+    factor = math.exp(min(spread, 50))
+    return quotient._replace(low=amount(quotient) / factor, high=amount(quotient) * factor)
 
 
-def half_width(figure: Quantity) -> float:
-    """Of the interval, as a fraction of the value."""
-    low, high = bounds(figure)
-    return (high - low) / 2 / figure.value if figure.value else 0
+def half_width(quantity: Quantity) -> float:
+    """Half the width of the interval, as a fraction of the value."""
+    low, high = bounds(quantity)
+    return (high - low) / 2 / quantity.value if quantity.value else 0
 
 
-def scaled(figure: Quantity | None, factor: float, unit: str) -> Quantity | None:
-    if figure is None:
+def scaled(quantity: Quantity | None, factor: float, unit: str) -> Quantity | None:
+    if quantity is None:
         return None
-    value, low, high = (
-        None if number is None else number * factor
-        for number in (figure.value, figure.low, figure.high)
-    )
-    return figure._replace(value=value, low=low, high=high, unit=unit)
+    numbers = quantity.value, quantity.low, quantity.high
+    value, low, high = (None if number is None else number * factor for number in numbers)
+    return quantity._replace(value=value, low=low, high=high, unit=unit)
+
+
+def places(peers: list[Row], metric: str, operation: str = "") -> list[RankedRow]:
+    return rank_by(peers, metric, operation, by_kind=False)

@@ -1,28 +1,29 @@
-"""A run as tables and figures see it: one row for each implementation and build."""
+"""A run as rows: one for each implementation and build, with the values that may be shown."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 
-import pandas as pd
-
-from kembench.model.primitive import KEM, PKE
+from kembench.catalogue.load import load
+from kembench.model.primitive import KEM, OPERATIONS, PRIMITIVES, Primitive
 from kembench.model.run import Entry, Quantity
 from kembench.model.scheme import SchemeInfo
 from kembench.model.status import Status
-from kembench.report.limits import Limits
-from kembench.results.columns import KEY_COLUMNS
+from kembench.results import numbers
 from kembench.results.read import UNRECORDED, Results
 
-OPERATIONS = (*KEM.operation_names, *PKE.operation_names)
-SIZES = ("pk_bytes", "sk_bytes", "ct_bytes", "ss_bytes", "message_bytes")
-SOUND = ("ok", "noisy")
-NOT_FAILED = (*SOUND, "unsupported", "emulated", "interrupted")
-TIMES = ("time", "total_time", "reject_time", "wall", "total_wall", "ops_per_second")
+TOTAL = "total"  # In place of an operation's name, the sum over a primitive's operations.
+ROM = "rom_with_common"  # What a device must hold, and fair to a scheme with its own Keccak.
+_TIMES = ("time", "total_time", "wall", "total_wall", "ops_per_second")
 
-Key = tuple[str, str, str]
+
+def buffers(primitives: Iterable[Primitive]) -> list[str]:
+    """The names of the keys and other buffers that the primitives' operations use."""
+    operations = (operation for each in primitives for operation in each.operations)
+    return list(dict.fromkeys(name for operation in operations for name in operation.buffers))
+
+
+SIZES = tuple(f"{name}_bytes" for name in buffers(PRIMITIVES))
 
 
 class InputDependent(Quantity):
@@ -31,177 +32,150 @@ class InputDependent(Quantity):
 
 @dataclass(eq=False)
 class Row:
+    """One implementation in one build, with its values by metric and operation."""
+
     entry: Entry
     info: SchemeInfo
-    # By metric and operation; only those that have a value and may be shown.
     quantities: dict[tuple[str, str], Quantity] = field(default_factory=dict)
+
+    @property
+    def primitive(self) -> Primitive:
+        """What the row is ranked as. Tables and plots take its operations and buffers from here."""
+        return KEM
+
+    @property
+    def operations(self) -> tuple[str, ...]:
+        """The operations that its total adds up."""
+        return self.primitive.operation_names
 
     @property
     def scheme(self) -> str:
         return self.entry.scheme
 
     @property
-    def key(self) -> Key:
-        return self.entry.scheme, self.entry.implementation, self.entry.build
+    def name(self) -> str:
+        return f"{self.entry.scheme} {self.entry.implementation}"
 
     @property
     def ours(self) -> bool:
         return self.info.family == "KINDI"
 
     @property
-    def sound(self) -> bool:
-        return self.entry.status in SOUND
+    def completed(self) -> bool:
+        return self.entry.status.has_value
 
     @property
     def failed(self) -> bool:
-        return self.entry.status not in NOT_FAILED
+        return self.entry.status.is_failure
 
     @property
     def rankable(self) -> bool:
-        """Whether it ran to the end, and we know which rows are like it."""
-        return self.sound and self.info.category is not None and self.entry.kind != UNRECORDED
+        """Whether it ran to the end, and has a category and a kind to be ranked in."""
+        return self.completed and self.info.category is not None and self.entry.kind != UNRECORDED
+
+    @property
+    def timing_status(self) -> Status:
+        """The entry's status, or noisy if it completed and one of its ranked times is noisy."""
+        noisy = any(is_noisy(self.time(name)) for name in (*self.operations, TOTAL))
+        return Status.NOISY if self.completed and noisy else self.entry.status
 
     def get(self, metric: str, operation: str = "") -> Quantity | None:
         return self.quantities.get((metric, operation))
 
     def value(self, metric: str, operation: str = "") -> float | None:
-        figure = self.get(metric, operation)
-        return figure.value if figure else None
+        quantity = self.get(metric, operation)
+        return quantity.value if quantity else None
 
-    def add(self, figure: Quantity) -> None:
-        self.quantities[figure.metric, figure.operation] = figure
+    def time(self, operation: str, metric: str = "time") -> Quantity | None:
+        """The `time` or `wall` of an operation, or of the TOTAL."""
+        return self.get(f"total_{metric}") if operation == TOTAL else self.get(metric, operation)
 
-    def operations(self, *metrics: str) -> list[str]:
-        """The operations that have any of the metrics."""
-        return [name for name in OPERATIONS if any(self.get(metric, name) for metric in metrics)]
+    def add(self, quantity: Quantity) -> None:
+        self.quantities[quantity.metric, quantity.operation] = quantity
 
-
-@dataclass
-class ReportData:
-    results: Results
-    rows: list[Row]
-    limits: Limits = field(default_factory=Limits)
-    baseline_rows: list[Row] = field(default_factory=list)  # The bases of ratios; among `rows`.
-    selection: str = ""  # The filters, as typed, if only part of the run is shown.
-
-    @property
-    def baseline(self) -> str | None:
-        return self.baseline_rows[0].scheme if self.baseline_rows else None
-
-    @cached_property
-    def builds(self) -> list[str]:
-        return list(dict.fromkeys(row.entry.build for row in self.rows))
-
-    @cached_property
-    def unit(self) -> str:
-        """Of the headline times; empty if nothing was timed."""
-        figures = (row.get("time", name) for row in self.rows for name in OPERATIONS)
-        return next((figure.unit for figure in figures if figure), "")
-
-    def lacks(self, *measurements: str) -> bool:
-        """Whether a row that stopped short was meant to have one of these."""
-        asked = set(measurements) & set(self.results.info.measured)
-        return bool(asked) and not all(row.sound for row in self.rows)
-
-    @property
-    def statistic(self) -> str:
-        timing = self.results.info.timing
-        return timing.statistic if timing else "headline figure"
-
-    def having(self, *metrics: str) -> list[Row]:
-        return [row for row in self.rows if any(key[0] in metrics for key in row.quantities)]
-
-    def variant(self, row: Row) -> str:
-        """What tells a row from the others of its scheme."""
-        build = f" {row.entry.build}" if len(self.builds) > 1 else ""
-        return row.entry.implementation + build
-
-    def label(self, row: Row) -> str:
-        """The shortest name that is unique among rows of one kind."""
-        parts = [row.scheme]
-        if (row.scheme, row.entry.kind) in self._ambiguous:
-            parts.append(row.entry.implementation)
-        if len(self.builds) > 1:
-            parts.append(row.entry.build)
-        return " ".join(parts)
-
-    @cached_property
-    def _ambiguous(self) -> set[tuple[str, str]]:
-        names = defaultdict(set)
-        for row in self.rows:
-            names[row.scheme, row.entry.kind].add(row.entry.implementation)
-        return {key for key, implementations in names.items() if len(implementations) > 1}
-
-    def schemes(self) -> list[Row]:
-        """One row for each scheme, for figures that its implementations share."""
-        chosen: dict[str, Row] = {}
-        for row in sorted(self.rows, key=lambda row: (not row.get("wire_bytes"), not row.sound)):
-            chosen.setdefault(row.scheme, row)
-        return list(chosen.values())
-
-    def split(self, frame: pd.DataFrame) -> dict[Row, pd.DataFrame]:
-        """The part of one of the folder's files that belongs to each row."""
-        parts = dict(iter(frame.groupby(KEY_COLUMNS, sort=False)))
-        return {row: parts[row.key] for row in self.rows if row.key in parts and not row.failed}
+    def operations_with(self, *metrics: str) -> list[str]:
+        """The operations, of any primitive, for which the row has one of the metrics."""
+        names = dict.fromkeys([*self.operations, *OPERATIONS])
+        return [name for name in names if any(self.get(metric, name) for metric in metrics)]
 
 
-def rows_of(results: Results) -> list[Row]:
-    rows = {}
-    for entry in results.info.entries:
-        row = Row(entry, results.info.schemes.get(entry.scheme, SchemeInfo(family=entry.scheme)))
-        rows[row.key] = row
-    for *key, operation, metric, value, low, high, unit, status in results.summary.to_numpy():
-        row = rows[key[0], key[1], key[2]]
-        if status in SOUND and _may_show(row, metric, value):
-            bounds = (None, None) if math.isnan(low + high) else (low, high)
-            row.add(Quantity(operation, metric, value, unit, status, *bounds))
-    for row in rows.values():
-        _spread_noise(row)
-        _mark_input_dependent(row)
-        derive(row)
-    return list(rows.values())
-
-
-def _may_show(row: Row, metric: str, value: float) -> bool:
-    if math.isnan(value) or (row.failed and metric not in SIZES):
-        return False
-    return metric not in TIMES or (value > 0 and row.entry.status != Status.EMULATED)
-
-
-def _follows_time(metric: str) -> bool:
-    """Whether it is worked out from the timing samples of its operation, or of the total."""
-    return metric in ("time", "total_time", "wall", "total_wall", "ops_per_second") or (
-        metric.startswith("time_") and not metric.startswith("time_share_")
-    )
-
-
-def _spread_noise(row: Row) -> None:
-    """Whatever comes from the samples of a noisy time is noisy too."""
-    for (metric, operation), figure in row.quantities.items():
-        headline = row.get("time" if operation else "total_time", operation)
-        if _follows_time(metric) and headline and headline.status == Status.NOISY:
-            row.add(figure._replace(status=Status.NOISY))
-
-
-def _mark_input_dependent(row: Row) -> None:
-    for (metric, operation), figure in row.quantities.items():
-        flag = "reject_input_dependent" if metric == "reject_time" else "input_dependent"
-        parts = [operation] if operation else KEM.operation_names
-        timed = metric == "reject_time" or _follows_time(metric)
-        if timed and any(row.value(flag, part) for part in parts):
-            row.add(InputDependent(*figure))
-
-
-def derive(row: Row) -> None:
-    """Add the bytes on the wire, and the peaks of memory over the KEM's operations."""
-    pk, ct = row.value("pk_bytes"), row.value("ct_bytes")
-    if pk is not None and ct is not None:
-        row.add(Quantity("", "wire_bytes", pk + ct, "bytes"))
-    for metric in ("stack", "heap", "heap_extra", "ram", "leak"):
-        peaks = known(row.value(metric, operation) for operation in KEM.operation_names)
-        if len(peaks) == len(KEM.operation_names):
-            row.add(Quantity("", metric, max(peaks), "bytes"))
+def is_noisy(quantity: Quantity | None) -> bool:
+    return quantity is not None and quantity.status == Status.NOISY
 
 
 def known(values: Iterable[float | None]) -> list[float]:
     return [value for value in values if value is not None]
+
+
+def all_known(values: Iterable[float | None]) -> list[float]:
+    """The values, or an empty list if one of them is missing."""
+    listed = list(values)
+    return [] if None in listed else known(listed)
+
+
+def rows_of(results: Results) -> list[Row]:
+    rows = {
+        entry.key: Row(
+            entry, results.info.schemes.get(entry.scheme, SchemeInfo(family=entry.scheme))
+        )
+        for entry in results.info.entries
+    }
+    statuses = {status.value: status for status in Status if status.has_value}
+    for *key, operation, metric, value, low, high, unit, status in results.summary.to_numpy():
+        row = rows[key[0], key[1], key[2]]
+        if status in statuses and _may_show(row, metric, value):
+            bounds = (None, None) if math.isnan(low + high) else (low, high)
+            row.add(Quantity(operation, metric, value, unit, statuses[status], *bounds))
+    for row in rows.values():
+        _mark_times(row)
+        derive(row)
+    return add_category_notes(list(rows.values()))
+
+
+def _may_show(row: Row, metric: str, value: float) -> bool:
+    """A failed implementation keeps only its sizes, and an emulated one has no times."""
+    if math.isnan(value) or (row.failed and metric not in SIZES):
+        return False
+    is_time = metric in _TIMES or any(metric == f"{r.name}_time" for r in row.primitive.rejections)
+    return not is_time or (value > 0 and row.entry.status != Status.EMULATED)
+
+
+def _mark_times(row: Row) -> None:
+    """Whatever comes from the samples of a noisy or input-dependent time is marked likewise."""
+    rejections = {f"{each.name}_time": each.name for each in row.primitive.rejections}
+    for (metric, operation), quantity in row.quantities.items():
+        if metric in rejections:
+            flag = f"{rejections[metric]}_input_dependent"
+        elif metric in _TIMES or (metric.startswith("time_") and "_share_" not in metric):
+            flag = "input_dependent"
+            if is_noisy(row.time(operation or TOTAL)):
+                quantity = quantity._replace(status=Status.NOISY)
+        else:
+            continue
+        varies = any(
+            row.value(flag, part) for part in ([operation] if operation else row.operations)
+        )
+        row.add(InputDependent(*quantity) if varies else quantity)
+
+
+def derive(row: Row) -> None:
+    """Add the bytes that are sent, and the peaks of memory over the row's operations."""
+    if sent := all_known(row.value(f"{name}_bytes") for name in row.primitive.sent):
+        row.add(Quantity("", "wire_bytes", sum(sent), "bytes"))
+    for metric in ("stack", "heap", "heap_extra", "ram", "leak"):
+        if peaks := all_known(row.value(metric, name) for name in row.operations):
+            row.add(Quantity("", metric, max(peaks), "bytes"))
+
+
+def add_category_notes(rows: list[Row]) -> list[Row]:
+    """Give rows stored without a `category_note` that of the same scheme in the catalogue.
+
+    A paper's rows name no family, and may spell a scheme with other case and punctuation."""
+    lacking = [row for row in rows if "category_note" not in row.info.model_fields_set]
+    catalogue = load() if lacking else []
+    claims = {(numbers.key(each.scheme), each.info.category): each.info for each in catalogue}
+    for row in lacking:
+        info = claims.get((numbers.key(row.scheme), row.info.category))
+        if info and row.info.family in ("", info.family):
+            row.info = row.info.model_copy(update={"category_note": info.category_note})
+    return rows

@@ -20,7 +20,7 @@ def command(
     or if a scheme could not be audited in full."""
     from kembench import api, pipeline
     from kembench.cli import audit_output
-    from kembench.report import publish
+    from kembench.cli.report_output import publish
 
     request = api.request(
         kem=kem,

@@ -7,14 +7,17 @@ from typing import Annotated
 
 import typer
 
+from kembench.util.errors import KembenchError, UsageError
+from kembench.util.text import printable
+
 
 def command(
     sources: Annotated[
         list[str],
         typer.Argument(
             metavar="A B...",
-            help="Results folders, CSV files of a paper's figures, published:kindi, "
-            "published:kpqclean or published:raspberry-pi. Each is set against the first.",
+            help="Results folders, CSV files of a paper's values, published:kindi, "
+            "published:kpqclean or published:raspberry-pi. Each is compared with the first.",
         ),
     ],
     fail_above: Annotated[
@@ -28,12 +31,27 @@ def command(
         typer.Option(metavar="DIR", help="Write here, not to results/compare-<date>-<time>."),
     ] = None,
 ) -> None:
-    """Set runs and published figures side by side: ratios, significance and changes of rank."""
-    from kembench.analysis.comparison.gate import threshold
-    from kembench.report.comparison.publishing import compare
+    """Compare runs and published values: ratios, significance and changes of rank."""
+    from kembench.analysis.comparison import changes, gate
+    from kembench.cli.report_output import show_comparison
+    from kembench.report import output
+    from kembench.report.comparison import contents
 
-    limit = None if fail_above is None else threshold(fail_above)
-    compare(sources, out or _new_folder(), limit)
+    limit = None if fail_above is None else gate.threshold(fail_above)
+    out = out or _new_folder()
+    if any((out / name).exists() for name in ("run.json", "report.md")):
+        raise UsageError(f"{out} holds a run or its report. Give --out a folder of its own.")
+    comparisons, unrelated = changes.compare(sources)
+    result = None if limit is None else gate.apply(comparisons, limit)
+    document = contents.document(comparisons, unrelated)
+    if result:
+        document.answer["Regression gate"] = [result.summary]
+    output.write_comparison(comparisons, document, out)
+    show_comparison(document, out)
+    if result and result.failures:
+        raise KembenchError(printable(result.summary))
+    if document.warnings:
+        raise KembenchError("A results folder could be read only in part: the notes say why.")
 
 
 def _new_folder() -> Path:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from kembench.analysis.limits import Limits
 from kembench.cli import options
-from kembench.report.limits import Limits
 from kembench.util.errors import KembenchError
 
 
@@ -35,12 +35,16 @@ def command(
         typer.Option(metavar="DIR", help="Write here, not to the run's folder or its filtered/."),
     ] = None,
 ) -> None:
-    """Make the rankings, tables, figures and report.html of a stored run."""
+    """Make the rankings, tables, plots and report.html of a stored run."""
     limits = Limits.parse(max_stack, max_ram, max_rom)
 
-    from kembench.analysis.filters import Selection
-    from kembench.report.publishing import make_report
+    from kembench.analysis.filters import RowFilter
+    from kembench.analysis.report_data import ReportData
+    from kembench.cli.report_output import report
+    from kembench.results.read import read
 
-    selection = Selection(kem or [], impl or [], category or [], suite or [])
-    if make_report(folder, limits=limits, baseline=baseline, selection=selection, out=out):
+    results = read(folder)
+    row_filter = RowFilter(kem or [], impl or [], category or [], suite or [])
+    report(ReportData.of(results, row_filter, baseline, limits), out)
+    if results.problems:
         raise KembenchError(f"{folder} could be read only in part: the report's notes say why.")

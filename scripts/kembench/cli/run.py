@@ -59,9 +59,9 @@ def command(
 ) -> None:
     """Build, verify and measure the selected schemes, then rank them."""
     from kembench import api, pipeline
-    from kembench.analysis.filters import check_baseline
-    from kembench.report import publish
-    from kembench.report.limits import Limits
+    from kembench.analysis.filters import match_baseline
+    from kembench.analysis.limits import Limits
+    from kembench.cli.report_output import publish
 
     limits = Limits.parse(max_stack, max_ram, max_rom)
     request = api.request(
@@ -85,7 +85,7 @@ def command(
     )
     if baseline:
         chosen = request.build.selection.resolve()
-        check_baseline(baseline, [(each.scheme, each.name) for each in chosen])
+        match_baseline(baseline, [(each.scheme, each.name) for each in chosen])
     finished = pipeline.run(request, out, options.command_line())
     publish(finished.folder, limits=limits, baseline=baseline)
     raise typer.Exit(finished.exit_status)

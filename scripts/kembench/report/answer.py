@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kembench.analysis.ranking import Place, below, groups, places, ratio, shaky
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.ranking import RankedRow, below, groups, places, ratio, rests_on_noise
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.report.setting import setting
 from kembench.report.table import MISSING, Cell, Line, Section, Table, category_notes, marks, words
 from kembench.report.tables.memory import ROM
@@ -15,34 +16,36 @@ MEASURES = {"speed": "total_time", "bytes": "wire_bytes", "RAM": "ram", "ROM": R
 
 class Standing(NamedTuple):
     measure: str
-    place: Place
+    place: RankedRow
     noisy: bool
     ahead: list[Row]  # Those clearly better, best first.
 
     @property
     def position(self) -> str:
         place = self.place
-        if place.peers == 1:
+        if place.out_of == 1:
             return "unopposed"
-        return f"{'joint ' * place.shared}{ordinal(place.rank or 0)} of {place.peers}"
+        return f"{'joint ' * place.shared}{ordinal(place.rank or 0)} of {place.out_of}"
 
 
 def standings(data: ReportData, row: Row) -> Iterator[Standing]:
     """Among the rows of its category, kind and build; for bytes, among its category's schemes."""
     for measure, metric in MEASURES.items():
         if measure == "bytes":
-            peers = [r for r in data.schemes() if r.info.category == row.info.category]
+            peers = [r for r in data.schemes.values() if r.info.category == row.info.category]
             own = next(peer for peer in peers if peer.scheme == row.scheme)
         else:
             own = row
             peers = [r for r in data.rows if _field(r) == _field(row)]
         ranked = [place for place in places(peers, metric) if place.rank]
         for at in ranked:
-            if at.row is own and at.figure:
+            if at.row is own and at.quantity:
                 ahead = [
-                    each.row for each in ranked if each.figure and below(each.figure, at.figure)
+                    each.row
+                    for each in ranked
+                    if each.quantity and below(each.quantity, at.quantity)
                 ]
-                yield Standing(measure, at, shaky(at, ranked), ahead)
+                yield Standing(measure, at, rests_on_noise(at, ranked), ahead)
 
 
 def _field(row: Row) -> tuple[int | None, str, str]:
@@ -51,7 +54,7 @@ def _field(row: Row) -> tuple[int | None, str, str]:
 
 def _rivals(data: ReportData, standing: Standing) -> list[str]:
     """Those that beat it, best first, each with its figure over this one's."""
-    own = standing.place.figure
+    own = standing.place.quantity
     rivals = []
     for rival in standing.ahead:
         share = ratio(rival.get(MEASURES[standing.measure]), own)
@@ -72,9 +75,9 @@ def table(data: ReportData) -> Table:
         lines = []
         for row in rows:
             cells = dict.fromkeys(MEASURES, Cell(MISSING))
-            if not row.sound:
+            if not row.completed:
                 cells["speed"] = Cell(row.entry.status)
-            for standing in standings(data, row) if row.sound else []:
+            for standing in standings(data, row) if row.completed else []:
                 cells[standing.measure] = Cell(standing.position, noisy=standing.noisy)
             names = [Cell(row.scheme, marks=marks(row)), Cell(data.variant(row))]
             lines.append(Line([*names, *cells.values()], [row]))
@@ -113,9 +116,9 @@ def sentences(data: ReportData) -> dict[str, list[str]]:
     for rows in groups(_ours(data), by_kind=False).values():
         for row in rows:
             said = found.setdefault(f"{row.scheme}, category {row.info.category}", [])
-            if not row.sound:
+            if not row.completed:
                 said.append(f"{data.variant(row)}: {row.entry.status}, so not ranked.")
-            for standing in standings(data, row) if row.sound else []:
+            for standing in standings(data, row) if row.completed else []:
                 said.append(_sentence(data, row, standing))
     order = {measure.lower(): index for index, measure in enumerate(MEASURES)}
     return {
@@ -144,6 +147,6 @@ def _leaders(data: ReportData) -> dict[str, list[str]]:
             ranked = [place for place in places(peers, metric) if place.rank]
             if len(ranked) > 1:
                 names = listing(data.label(place.row) for place in ranked if place.rank == 1)
-                caveat = "; rests on noisy times" if shaky(ranked[0], ranked) else ""
+                caveat = "; rests on noisy times" if rests_on_noise(ranked[0], ranked) else ""
                 found.setdefault(group.title, []).append(f"Best for {measure}: {names}{caveat}.")
     return found

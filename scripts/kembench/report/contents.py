@@ -1,6 +1,6 @@
 """What a report holds, and in which order."""
 
-from kembench.analysis.rows import ReportData
+from kembench.analysis.report_data import ReportData
 from kembench.report import answer, setting
 from kembench.report.document import Chapter, Document
 from kembench.report.tables import (

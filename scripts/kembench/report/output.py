@@ -1,13 +1,15 @@
-"""Write a document's files."""
+"""Write the files of a report or a comparison: Markdown, HTML, tables/ and plots/."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from kembench.analysis.comparison.changes import Comparison
+from kembench.analysis.report_data import ReportData
 from kembench.report.document import Document
 from kembench.report.formats import html, latex, markdown, spreadsheet
-from kembench.util.errors import KembenchError
+from kembench.util.errors import KembenchError, UsageError
 from kembench.util.files import write_text
 
 # Lists the files of the last report here, so that the next removes those it does not make again.
@@ -18,41 +20,67 @@ def wants_plots() -> bool:
     return os.environ.get("KEMBENCH_PLOTS") != "0"
 
 
+def report_folder(data: ReportData, out: Path | None) -> Path:
+    """Where the report goes. One on a part of a run does not replace one on the whole."""
+    folder = data.results.folder
+    if out is None:
+        if str(data.row_filter):
+            return folder / "filtered"
+        salvaged = data.results.problems and (folder / "report.md").exists()
+        return folder / "salvaged" if salvaged else folder
+    taken = any((out / name).exists() for name in ("run.json", "compare.md"))
+    if taken and not out.samefile(folder):
+        raise UsageError(f"{out} holds another run or a comparison. Give --out its own folder.")
+    return out
+
+
+def write_report(data: ReportData, document: Document, folder: Path) -> None:
+    with _writing(document, folder, "report"):
+        if wants_plots():
+            from kembench.report import plots  # matplotlib is slow to import.
+
+            document.plots = plots.save(plots.drawings(data), folder / "plots")
+
+
+def write_comparison(comparisons: list[Comparison], document: Document, folder: Path) -> None:
+    with _writing(document, folder, "compare"):
+        if wants_plots():
+            from kembench.report.comparison import plots
+            from kembench.report.plots import save
+
+            most = plots.MOST_ROWS // len(comparisons)
+            drawings = [drawing for each in comparisons for drawing in plots.drawings(each, most)]
+            document.plots = save(drawings, folder / "plots")
+
+
 @contextmanager
-def writing(folder: Path) -> Iterator[None]:
-    """Turn a full disk or a read-only folder into a message."""
+def _writing(document: Document, folder: Path, stem: str) -> Iterator[None]:
+    """Write the text files once the body has drawn the plots, which the HTML embeds."""
     try:
         yield
+        tables = {"all.tex": latex.document(document.tables())}
+        for table in document.tables():
+            tables[f"{table.name}.md"] = markdown.table(table)
+            tables[f"{table.name}.csv"] = spreadsheet.table(table)
+            tables[f"{table.name}.tex"] = latex.table(table)
+        write_text(folder / f"{stem}.md", markdown.document(document))
+        write_text(folder / f"{stem}.html", html.document(document, folder / "plots"))
+        for name, text in tables.items():
+            write_text(folder / "tables" / name, text)
+        remove_stale(folder / "tables", tables)
     except OSError as error:
         raise KembenchError(
             f"{folder} cannot be written: {error.strerror}. Name another folder with --out."
         ) from error
 
 
-def write(document: Document, folder: Path, stem: str) -> None:
-    """`stem`.md, `stem`.html and tables/, beside the plots that are already drawn."""
-    tables = document.tables()
-    files = {
-        f"{stem}.md": markdown.document(document),
-        f"{stem}.html": html.document(document, folder / "plots"),
-        "tables/all.tex": latex.document(tables),
-    }
-    for table in tables:
-        files[f"tables/{table.name}.md"] = markdown.table(table)
-        files[f"tables/{table.name}.csv"] = spreadsheet.table(table)
-        files[f"tables/{table.name}.tex"] = latex.table(table)
-    for name, text in files.items():
-        write_text(folder / name, text)
-    sweep(folder / "tables", {Path(name).name for name in files if name.startswith("tables/")})
-
-
-def sweep(folder: Path, made: set[str]) -> None:
+def remove_stale(folder: Path, made: Iterable[str]) -> None:
     """Remove what an earlier report made in `folder` and this one did not, and nothing else."""
-    manifest = folder / MANIFEST
+    manifest, names = folder / MANIFEST, set(made)
     if manifest.exists():
-        stale = set(manifest.read_text(encoding="utf-8", errors="replace").splitlines()) - made
+        stale = set(manifest.read_text(encoding="utf-8", errors="replace").splitlines()) - names
         for path in folder.iterdir():
             if path.name in stale:
                 path.unlink()
-    if made or manifest.exists():
-        write_text(manifest, "".join(f"{name}\n" for name in sorted(made)))
+    if names or manifest.exists():
+        write_text(manifest, "".join(f"{name}\n" for name in sorted(names)))

@@ -2,7 +2,10 @@
 
 import shlex
 
-from kembench.analysis.rows import OPERATIONS, ReportData, Row, known
+from kembench.analysis.comparison.sources import ComparedRun
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row, known
+from kembench.model.primitive import OPERATIONS
 from kembench.model.run import Entry, RunInfo
 from kembench.util.text import listing, span
 
@@ -74,13 +77,24 @@ def setting(data: ReportData, timed: bool = True) -> str:
     return "; ".join(parts) + "."
 
 
+def describe(run: ComparedRun) -> str:
+    if not run.data:
+        return run.citation
+    info = run.data.results.info
+    facts = [info.started, info.commit and f"by kembench at commit {info.commit}"]
+    return setting(run.data) + f" Run {', '.join(filter(None, facts))}." * any(facts)
+
+
 def warnings(data: ReportData) -> list[str]:
     """What a reader must know before the first figure."""
     found = list(data.results.problems)
     if data.results.info.interrupted:
         found.append("The run was interrupted: these are the figures that it had by then.")
-    if data.selection:
-        found.append(f"Only part of the run is shown and ranked: {data.selection}.")
+    if str(data.row_filter):
+        found.append(f"Only part of the run is shown and ranked: {data.row_filter}.")
+    if data.added_rows:
+        names = listing(row.name for row in data.added_rows)
+        found.append(f"The baseline is shown and ranked as well: {names}.")
     return found
 
 

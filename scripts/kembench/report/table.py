@@ -160,7 +160,9 @@ class Table:
             if any(cell.noisy and cell.unit != "percent" for cell in line.cells):
                 for row in line.rows:
                     for operation, cause in row.entry.noise.items():
-                        times.setdefault(cause, {})[" ".join([*row.key[:2], operation])] = None
+                        times.setdefault(cause, {})[" ".join([*row.entry.key[:2], operation])] = (
+                            None
+                        )
         causes = sorted(times, key=lambda cause: -len(times[cause]))
         said = [f"Noisy {listing(times[each], most=2)}: {each}" for each in causes[:MOST_CAUSES]]
         if len(causes) > MOST_CAUSES:
@@ -169,7 +171,7 @@ class Table:
 
     def _reasons(self) -> str:
         names: dict[str, dict[str, None]] = {}
-        for row in (row for line in self.lines() for row in line.rows if not row.sound):
+        for row in (row for line in self.lines() for row in line.rows if not row.completed):
             detail = row.entry.detail.strip().partition("\n")[0][:160].rstrip(".")
             why = ", ".join(filter(None, [row.entry.status, detail, row.entry.log]))
             names.setdefault(why, {})[f"{row.scheme} {row.entry.implementation}"] = None
@@ -230,6 +232,6 @@ def marks(row: Row, memory: bool = False) -> str:
         "o": row.entry.keccak == "outside",
         "p": memory and row.entry.memory_method == "painting",
         "u": row.entry.kat == "none",
-        "x": not row.sound,
+        "x": not row.completed,
     }
     return "".join(mark for mark, holds in applies.items() if holds)

@@ -68,7 +68,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 
 def value(digits: str, marks: set[str], whole: bool) -> float:
-    """`whole` says that the unit is so small that 1,234 cannot be one and a bit."""
+    """`whole` says that the unit is so small that 1,234 must be a whole number."""
     found = readings(digits)
     if not found:
         raise ValueError("is not a number: its separators do not group thousands")

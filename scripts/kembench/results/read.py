@@ -1,4 +1,4 @@
-"""Open a results folder. What is damaged is left out and named; what is whole is kept."""
+"""Open a results folder. Damaged files and rows are left out and named, and the rest is kept."""
 
 import csv
 import gzip
@@ -7,11 +7,12 @@ import json
 import math
 import re
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,141 +21,165 @@ from pydantic import ValidationError
 from kembench.model.machine import Machine
 from kembench.model.run import FORMAT_VERSION, Entry, RunInfo
 from kembench.model.status import Status
-from kembench.results import numbers
-from kembench.results.columns import (
-    AUDIT_COLUMNS,
-    AUDIT_METRICS,
-    KEY_COLUMNS,
-    PROFILE_COLUMNS,
-    SUMMARY_COLUMNS,
-    SYMBOL_COLUMNS,
-    TIMELINE_COLUMNS,
-)
+from kembench.results import columns, numbers
+from kembench.results.columns import KEY_COLUMNS
 from kembench.util.errors import KembenchError, UsageError
 
 MAX_BYTES = 1 << 30  # Of one file, unpacked. A default run's largest is about 30 MB.
 UNRECORDED = "unrecorded"  # The kind of an implementation that run.json does not describe.
 
-SAMPLE_COLUMNS = [*KEY_COLUMNS, "operation", "slice", "value", "kept"]
-_NUMBERS = {"value", "low", "high", "self", "inclusive", "bytes", "slice", "kept"}
-_NUMBERS |= {"instructions", "stack", "heap", "heap_extra"}
-_MAY_BE_EMPTY = {"value", "low", "high"}
-_KEYWORDS = {"operation", "metric", "unit", "status"}
 _HEADER_WITHIN = 1 << 16  # Bytes of titles and notes that may come before the header.
 _ROUNDING = 1e-6  # summary.csv keeps seven digits.
 _CURE = "Copy it again from where the run was made, or repeat the run."
 
 
-@dataclass
+class _FileLayout(NamedTuple):
+    """The columns of one CSV file of the folder."""
+
+    columns: list[str]
+    numeric: Sequence[str] = ()
+    optional: Sequence[str] = ()  # Columns that the file may lack, or leave empty.
+
+
+_SAMPLE_NUMBERS = columns.SAMPLE_COLUMNS[4:]
+_LAYOUTS = {
+    "summary.csv": _FileLayout(columns.SUMMARY_COLUMNS, ["value", "low", "high"]),
+    "samples.csv.gz": _FileLayout(
+        columns.SAMPLE_COLUMNS,
+        _SAMPLE_NUMBERS,
+        optional=[name for name in _SAMPLE_NUMBERS if name not in ("slice", "value", "kept")],
+    ),
+    "profiles.csv": _FileLayout(columns.PROFILE_COLUMNS, ["self", "inclusive"]),
+    "symbols.csv": _FileLayout(columns.SYMBOL_COLUMNS, ["bytes"]),
+    "memory.csv.gz": _FileLayout(columns.TIMELINE_COLUMNS, columns.TIMELINE_COLUMNS[4:]),
+    "audit.csv": _FileLayout(columns.AUDIT_COLUMNS),
+}
+_MAY_BE_EMPTY = ("value", "low", "high")
+_FRACTIONAL = (*_MAY_BE_EMPTY, "self", "inclusive", "latency", "drift", "ratio", "ns")
+
+
+@dataclass(repr=False)
 class Results:
-    """One run. The larger files are read when first asked for, and are empty when absent."""
+    """One stored run: its run.json as `info`, and each of its CSV files as a DataFrame.
+
+    A file is read when first asked for, and gives an empty DataFrame if it is absent. `problems`
+    names whatever could not be read so far."""
 
     folder: Path
     info: RunInfo
     problems: list[str] = field(default_factory=list)
 
+    def __repr__(self) -> str:
+        facts = [f"{len(self.info.entries)} entries", self.info.machine.cpu]
+        facts += [f"{len(self.problems)} problems"] if self.problems else []
+        return f"<Results {self.folder}: {', '.join(facts)}>"
+
     @cached_property
     def summary(self) -> pd.DataFrame:
-        frame = self._table("summary.csv", SUMMARY_COLUMNS, expected=True)
-        backwards = frame["low"] > frame["high"]
-        frame = self._without(frame, backwards, "summary.csv", "an interval that runs backwards")
-        slack = _ROUNDING * frame["value"].abs().clip(lower=1)
-        outside = (frame["value"] < frame["low"] - slack) | (frame["value"] > frame["high"] + slack)
-        frame = self._without(frame, outside, "summary.csv", "a value outside its own interval")
+        name = "summary.csv"
+        frame = self._table(name, expected=True)
+        frame = self._without(
+            frame, frame.low > frame.high, name, "an interval that runs backwards"
+        )
+        slack = _ROUNDING * frame.value.abs().clip(lower=1)
+        outside = (frame.value < frame.low - slack) | (frame.value > frame.high + slack)
+        frame = self._without(frame, outside, name, "a value outside its own interval")
         frame = frame.drop_duplicates()
         twice = frame.duplicated([*KEY_COLUMNS, "operation", "metric"], keep=False)
-        return self._without(frame, twice, "summary.csv", "two values for one figure")
+        return self._without(frame, twice, name, "two values for one metric").reset_index(drop=True)
 
     @cached_property
     def samples(self) -> pd.DataFrame:
-        return self._table("samples.csv.gz", SAMPLE_COLUMNS, self._has("samples"))
+        return self._table("samples.csv.gz", self._has("samples")).reset_index(drop=True)
 
     @cached_property
     def profiles(self) -> pd.DataFrame:
-        expected = self._has("instruction_share_other") or self._has("time_share_other")
-        return self._table("profiles.csv", PROFILE_COLUMNS, expected)
+        return self._table("profiles.csv", self._has("instruction_share_other", "time_share_other"))
 
     @cached_property
     def symbols(self) -> pd.DataFrame:
-        return self._table("symbols.csv", SYMBOL_COLUMNS, self._has("rom"))
+        return self._table("symbols.csv", self._has("rom"))
 
     @cached_property
     def timeline(self) -> pd.DataFrame:
-        return self._table("memory.csv.gz", TIMELINE_COLUMNS, expected=False)
+        return self._table("memory.csv.gz", expected=False)
 
     @cached_property
     def audit(self) -> pd.DataFrame:
-        counts = self.summary.loc[self.summary["metric"].isin(AUDIT_METRICS.values()), "value"]
-        return self._table("audit.csv", AUDIT_COLUMNS, expected=bool(counts.sum()))
+        counts = self.summary.value[self.summary.metric.isin(columns.AUDIT_METRICS.values())]
+        return self._table("audit.csv", expected=bool(counts.sum()))
 
     def load(self) -> None:
         """Read every file now, so that `problems` is complete."""
         for name in ("samples", "profiles", "symbols", "timeline", "audit"):
             getattr(self, name)
 
-    def _has(self, metric: str) -> bool:
-        return bool(self.summary.loc[self.summary["metric"] == metric, "value"].notna().any())
+    def _has(self, *metrics: str) -> bool:
+        return bool(self.summary.value[self.summary.metric.isin(metrics)].notna().any())
 
-    def _table(self, name: str, columns: list[str], expected: bool) -> pd.DataFrame:
-        path = self.folder / name
+    def _table(self, name: str, expected: bool) -> pd.DataFrame:
+        """The file's undamaged rows, indexed by the numbers that a spreadsheet would give them."""
+        layout = _LAYOUTS[name]
+        frame = pd.DataFrame(columns=layout.columns)
         try:
-            frame = self._parse(path, columns)
+            frame = self._parse(self.folder / name, layout)
         except FileNotFoundError:
             if expected:
                 self.problems.append(f"{name} is missing, so what it held is left out. {_CURE}")
-            frame = pd.DataFrame(columns=columns)
         except (OSError, EOFError, ValueError, zlib.error) as error:
             self.problems.append(f"{name} cannot be read ({str(error).strip()}). {_CURE}")
-            frame = pd.DataFrame(columns=columns)
         except MemoryError:
             self.problems.append(
                 f"{name} does not fit in memory, so what it holds is left out. Raise the limit "
                 "(ulimit -v), or make the report on a larger machine."
             )
-            frame = pd.DataFrame(columns=columns)
+        numeric = [column for column in layout.numeric if column in frame]
         bad = pd.Series(False, index=frame.index)
-        for column in _NUMBERS.intersection(columns):
-            values = frame[column].astype(float)
-            bad |= ~np.isfinite(values) & (values.notna() | (column not in _MAY_BE_EMPTY))
-            frame[column] = values
-        return self._without(frame, bad, name, "something else where a number belongs")
+        for column in numeric:
+            frame[column] = values = frame[column].astype(float)
+            required = column not in (*_MAY_BE_EMPTY, *layout.optional)
+            bad |= ~np.isfinite(values) & (values.notna() | required)
+        frame = self._without(frame, bad, name, "something else where a number belongs")
+        return frame.assign(**{n: _integers(frame[n]) for n in numeric if n not in _FRACTIONAL})
 
-    def _parse(self, path: Path, columns: list[str]) -> pd.DataFrame:
+    def _parse(self, path: Path, layout: _FileLayout) -> pd.DataFrame:
         data = _contents(path)
-        # A file that was cut inside its last number would still parse, to a wrong figure.
+        # A file that was cut inside its last number would still parse, to a wrong value.
         if data and not re.search(rb'([\r\n]|\W(ok|noisy)"?)\Z', data[-8:]):
             data = data[: data.rfind(b"\n") + 1]
             self.problems.append(f"{path.name} ends inside a line, which is left out. {_CURE}")
-        skipped, delimiter, headings = _header(data, columns)
+        required = [name for name in layout.columns if name not in layout.optional]
+        skipped, delimiter, headings = _header(data, required)
         names = [heading.strip() for heading in headings]
+        present = [name for name in layout.columns if name in names]
+        numeric = [name for name in layout.numeric if name in names]
         parse = partial(
             pd.read_csv,
             sep=delimiter,
             skipinitialspace=names != headings,
             skiprows=skipped + 1,
-            names=[name if name in columns else str(i) for i, name in enumerate(names)],
-            usecols=columns,
+            names=[name if name in present else str(i) for i, name in enumerate(names)],
+            usecols=present,
             index_col=False,
             keep_default_na=False,
             skip_blank_lines=False,
-            na_values={name: [""] for name in _NUMBERS},
+            na_values={name: [""] for name in numeric},
         )
-        counted = [name for name in columns if name in _NUMBERS]
         frame = None
         if delimiter == ",":  # As kembench writes it, and far faster to read.
             with suppress(ValueError):
-                types = {name: float if name in counted else str for name in columns}
+                types = {name: float if name in numeric else str for name in present}
                 frame = parse(io.BytesIO(data), dtype=types)
-        typed = frame is None
+        from_spreadsheet = frame is None
         if frame is None:
             frame = parse(io.BytesIO(data), dtype=str)
-        frame.index += skipped + 2  # The row's number in a spreadsheet.
-        frame = frame.loc[frame["scheme"].ne("") & frame["implementation"].ne(""), columns].copy()
+        frame.index += skipped + 2
+        frame = frame.loc[frame["scheme"].ne("") & frame["implementation"].ne(""), present].copy()
         if path.name == "summary.csv":
-            for name in _KEYWORDS:
+            for name in ("operation", "metric", "unit", "status"):
                 frame[name] = frame[name].str.strip()
-        if typed:
-            frame[counted] = _typed_numbers(frame[counted], delimiter)
+        if from_spreadsheet:
+            frame[numeric] = _typed_numbers(frame[numeric], delimiter)
         return frame
 
     def _without(self, frame: pd.DataFrame, bad: pd.Series, name: str, why: str) -> pd.DataFrame:
@@ -164,6 +189,13 @@ class Results:
                 f"{bad.idxmax()}. Those rows are left out. {_CURE}"
             )
         return frame[~bad]
+
+
+def _integers(values: pd.Series) -> pd.Series:
+    """A column of whole numbers as integers, which are nullable if some cells are empty."""
+    if (values % 1 > 0).any() or (values.abs() > 2**53).any():
+        return values
+    return values.astype("Int64" if values.hasnans else "int64")
 
 
 def _contents(path: Path) -> bytes:
@@ -177,18 +209,18 @@ def _contents(path: Path) -> bytes:
     return buffer.getvalue()
 
 
-def _header(data: bytes, columns: list[str]) -> tuple[int, str, list[str]]:
+def _header(data: bytes, required: list[str]) -> tuple[int, str, list[str]]:
     """The number of lines above the header, its separator, and its cells in lower case."""
     start = data[:_HEADER_WITHIN]
     if b"\0" in start:
         raise ValueError("it is not UTF-8 text; a spreadsheet must save it as CSV UTF-8")
-    missing = columns
+    missing = required
     for index, line in enumerate(start.splitlines()):
         for delimiter in ",;\t|":
             cells = csv.reader([line.decode("utf-8-sig", "replace")], delimiter=delimiter)
             headings = [cell.lower() for cell in next(cells, [])]
             names = [heading.strip() for heading in headings]
-            missing = min(missing, [name for name in columns if name not in names], key=len)
+            missing = min(missing, [name for name in required if name not in names], key=len)
             if not missing:
                 return index, delimiter, headings
     raise ValueError(f"its header lacks the columns {', '.join(missing)}")
@@ -276,21 +308,21 @@ def _discard(fields: dict[Any, Any], where: tuple[int | str, ...]) -> None:
 
 
 def _reconcile(results: Results) -> None:
-    """Make run.json and summary.csv speak of the same implementations."""
+    """Give each implementation in summary.csv an entry, and name those that have no values."""
     run, summary = results.info, results.summary
-    listed = {(entry.scheme, entry.implementation, entry.build): entry for entry in run.entries}
+    listed = {entry.key: entry for entry in run.entries}
     for entry in run.entries:
         # Version 1.0.0, which had no `libraries`, called a library's code portable unexamined.
         old = "libraries" not in entry.model_fields_set
         if old and entry.keccak == "outside" and entry.kind == "portable":
             entry.kind = "unknown"
     measured = dict.fromkeys(summary[KEY_COLUMNS].itertuples(index=False, name=None))
-    if strays := [key for key in measured if key not in listed]:
+    if unlisted := [key for key in measured if key not in listed]:
         results.problems.append(
-            f"run.json does not describe {len(strays)} of the implementations in summary.csv, "
+            f"run.json does not describe {len(unlisted)} of the implementations in summary.csv, "
             "so they are shown but not ranked."
         )
-        for key in strays:
+        for key in unlisted:
             names = dict(zip(KEY_COLUMNS, key, strict=True))
             run.entries.append(Entry(**names).model_copy(update={"kind": UNRECORDED}))
     lost = [
@@ -298,6 +330,6 @@ def _reconcile(results: Results) -> None:
     ]
     if lost and measured and not run.interrupted:
         results.problems.append(
-            f"summary.csv has no figures for {len(lost)} of the implementations in run.json, "
+            f"summary.csv has no values for {len(lost)} of the implementations in run.json, "
             f"first {' '.join(lost[0][:2])}. {_CURE}"
         )

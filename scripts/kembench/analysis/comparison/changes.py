@@ -1,22 +1,28 @@
-"""Ratios between two sides, and whether they are more than noise."""
+"""The ratios between the times of compared runs, and whether they are significant."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kembench.analysis.comparison.pairing import MEASURES, TOTAL, Pair, basis, pairs, time_of
-from kembench.analysis.comparison.sources import Side
+from kembench.analysis.comparison.pairing import Pair, pairs, time_metrics
+from kembench.analysis.comparison.sources import ComparedRun, load
 from kembench.analysis.inference import ALPHA, holm
-from kembench.analysis.ranking import Place, amount, groups, half_width, rank, ranking_bounds
+from kembench.analysis.ranking import RankedRow, amount, rank, ranking_bounds, ratio
+from kembench.analysis.report_data import default_subject
+from kembench.analysis.rows import TOTAL, is_noisy
+from kembench.model.primitive import OPERATIONS
 from kembench.model.run import Quantity
-from kembench.model.status import Status
-from kembench.report.setting import covers_other_runs
+from kembench.results.read import Results
+from kembench.util.errors import UsageError
+from kembench.util.text import listing, printable
 
+TIMED = (TOTAL, *OPERATIONS)
 _Z95 = NormalDist().inv_cdf(1 - ALPHA / 2)
 # How far a whole run may lie from the next, at 95%: more for times that move with the core's
 # frequency. It is added only to intervals that do not allow for it, as those of version 1.0.0.
@@ -26,17 +32,28 @@ BETWEEN_RUNS_BY_CLOCK = 0.03
 
 @dataclass
 class Change:
+    """The two times of one operation, or of the total, in one pair of rows."""
+
     pair: Pair
-    measure: str
+    operation: str
     first: Quantity | None
     second: Quantity | None
     ratio: Quantity | None = None  # second / first.
-    error: float | None = None  # The standard error of its logarithm.
     p: float | None = None  # Corrected for the number of comparisons.
 
     @property
+    def in_both(self) -> bool:
+        return bool(self.first and self.second)
+
+    @property
     def noisy(self) -> bool:
-        return any(figure and figure.status == Status.NOISY for figure in (self.first, self.second))
+        return is_noisy(self.first) or is_noisy(self.second)
+
+    @property
+    def error(self) -> float:
+        """The standard error of the ratio's logarithm, or 0 if the ratio has no interval."""
+        high = self.ratio.high if self.ratio else None
+        return math.log(high / amount(self.ratio)) / _Z95 if high else 0
 
     @property
     def verdict(self) -> str:
@@ -50,7 +67,7 @@ class Change:
 
 
 class Agreement(NamedTuple):
-    """How two sides order the pairs of rows that both have."""
+    """How two runs order the pairs of rows that both have."""
 
     rows: int
     same: int
@@ -59,71 +76,53 @@ class Agreement(NamedTuple):
 
     @property
     def tau(self) -> float:
-        """Kendall's, with a pair that either side cannot tell apart counting for neither."""
+        """Kendall's tau, with a pair that either run cannot tell apart counting for neither."""
         return (self.same - self.opposite) / (self.same + self.opposite + self.tied)
 
 
 class Comparison:
-    def __init__(self, first: Side, second: Side) -> None:
-        self.first, self.second = first, second
-        self.pairs = pairs(first, second)
-        self.basis = basis(first, second, self.pairs)
-        self.several_builds = len({pair.row.entry.build for pair in self.pairs}) > 1
-        self.widened = [side for side in (first, second) if not covers_other_runs(side.run)]
-        self.changes = {
-            (pair, measure): change
-            for pair in self.pairs
-            for measure in MEASURES
-            if (change := self._change(pair, measure)).first or change.second or measure == TOTAL
-        }
+    """One run, or one machine of a paper, against the first."""
 
-    def _change(self, pair: Pair, measure: str) -> Change:
-        first = time_of(pair.first, self.basis.first, measure)
-        second = time_of(pair.second, self.basis.second, measure)
-        change = Change(pair, measure, first, second)
-        if not (first and second and self.basis.alike and first.unit == second.unit):
-            return change
-        value = amount(second) / amount(first)
-        change.ratio = Quantity(
-            measure, "ratio", value, "ratio", Status.NOISY if change.noisy else Status.OK
-        )
-        if first.low is not None and second.low is not None:
-            between = BETWEEN_RUNS.get(first.unit, BETWEEN_RUNS_BY_CLOCK)
-            added = [between for _ in self.widened]
-            spread = min(math.hypot(half_width(first), half_width(second), *added), 50)
-            change.error = spread / _Z95
-            low, high = value / math.exp(spread), value * math.exp(spread)
-            change.ratio = change.ratio._replace(low=low, high=high)
-        return change
+    def __init__(self, first: ComparedRun, second: ComparedRun) -> None:
+        self.first, self.second, self.runs = first, second, (first, second)
+        self.between_runs = bool(first.data and second.data)  # Neither is a paper.
+        self.pairs = pairs(first, second)
+        self.metrics = time_metrics(first, second, self.pairs)
+        self.subject = default_subject(pair.row for pair in self.pairs)
+        self.several_builds = len({pair.row.entry.build for pair in self.pairs}) > 1
+        self.widened = [r for r in self.runs if not (r.timing and r.timing.covers_other_runs)]
+        changes = (self._change(pair, name) for pair in self.pairs for name in TIMED)
+        self.changes = [c for c in changes if c.first or c.second or c.operation == TOTAL]
+
+    def _change(self, pair: Pair, operation: str) -> Change:
+        first = pair.first.time(operation, self.metrics.first)
+        second = pair.second.time(operation, self.metrics.second)
+        if not (first and self.metrics.alike):
+            return Change(pair, operation, first, second)
+        added = [BETWEEN_RUNS.get(first.unit, BETWEEN_RUNS_BY_CLOCK)] * len(self.widened)
+        return Change(pair, operation, first, second, ratio(second, first, *added))
 
     def label(self, pair: Pair) -> str:
-        entry = pair.row.entry
-        return f"{entry.scheme} {entry.implementation}" + f" {entry.build}" * self.several_builds
+        return pair.row.name + f" {pair.row.entry.build}" * self.several_builds
 
-    def of(self, measure: str) -> list[Change]:
-        return [change for change in self.changes.values() if change.measure == measure]
+    def of(self, operation: str) -> list[Change]:
+        return [change for change in self.changes if change.operation == operation]
 
-    def ranked(self, measure: str) -> Iterator[tuple[str, list[tuple[Change, Place, Place]]]]:
-        """Each group's changes, with their places on either side among the rows that both have."""
-        changes = {change.pair.row: change for change in self.of(measure)}
-        for group, rows in groups(changes).items():
-            both = {row for row in rows if changes[row].first and changes[row].second}
-            before = rank({row: changes[row].first if row in both else None for row in rows})
-            after = rank({row: changes[row].second if row in both else None for row in rows})
-            later = {place.row: place for place in after}
-            yield group.title, [(changes[place.row], place, later[place.row]) for place in before]
+    def ranked(self, operation: str) -> list[tuple[Change, RankedRow, RankedRow]]:
+        """Each change with its rank in either run, among the rows that both runs timed."""
+        changes = {change.pair.row: change for change in self.of(operation)}
+        before = rank({row: c.first if c.in_both else None for row, c in changes.items()})
+        after = rank({row: c.second if c.in_both else None for row, c in changes.items()})
+        later = {each.row: each for each in after}
+        return [(changes[each.row], each, later[each.row]) for each in before]
 
-    def shared(self, measure: str, kind: str) -> list[Change]:
-        """The changes of the rows of one kind that finished, and have this time in both sources."""
-        return [
-            change
-            for change in self.of(measure)
-            if change.pair.row.entry.kind == kind and change.pair.row.sound
-            if change.first and change.second
-        ]
+    def shared(self, operation: str, kind: str) -> list[Change]:
+        """The changes of the rows of one kind that completed, and that both runs timed."""
+        changes = (change for change in self.of(operation) if change.in_both)
+        return [c for c in changes if c.pair.row.entry.kind == kind and c.pair.row.completed]
 
-    def agreement(self, measure: str, kind: str) -> Agreement | None:
-        changes = self.shared(measure, kind)
+    def agreement(self, operation: str, kind: str) -> Agreement | None:
+        changes = self.shared(operation, kind)
         if len(changes) < 2:
             return None
         same = opposite = 0
@@ -134,7 +133,7 @@ class Comparison:
 
 
 def orders(changes: list[Change]) -> Iterator[NDArray[np.int8]]:
-    """For each change against the later ones: 1 if both sources order them alike, -1 if they
+    """For each change against the later ones: 1 if both runs order them alike, -1 if they
     order them oppositely, and 0 if either cannot tell them apart."""
     before = _orders([change.first for change in changes if change.first])
     after = _orders([change.second for change in changes if change.second])
@@ -151,19 +150,53 @@ def _orders(times: list[Quantity]) -> Iterator[NDArray[np.int8]]:
         yield signs * (unit[later] == unit[index])
 
 
-def tested(comparisons: list[Comparison]) -> list[Change]:
-    changes = (change for each in comparisons for change in each.changes.values())
-    return [change for change in changes if change.error and not change.noisy]
-
-
-def judge(comparisons: list[Comparison]) -> None:
-    """Give each ratio that has an interval its p-value, corrected over all the comparisons."""
+def compare(sources: Sequence[Results | str]) -> tuple[list[Comparison], list[ComparedRun]]:
+    """Compare each source with the first. Also return the papers' machines that share no row."""
+    first, *others = (run for source in sources for run in load(source))
+    if not others:
+        raise UsageError(f"Name something to compare {first.name} with: a run, a CSV or a paper.")
+    if len(others) >= len(ascii_uppercase):
+        raise UsageError(f"That makes {len(others) + 1} runs and machines. Compare at most 26.")
+    related = [run for run in others if pairs(first, run)]
+    unrelated = [run for run in others if run not in related]
+    # Only a whole argument without a shared row is a mistake.
+    matched = {run.argument for run in [first, *related] if related}
+    for run in (run for run in unrelated if run.argument not in matched):
+        raise UsageError(
+            f"{first.name} and {run.argument} have no scheme, implementation and build in common. "
+            f"The first has {_names(first)}; the second has {_names(run)}."
+        )
+    for run, letter in zip([first, *related], ascii_uppercase, strict=False):
+        run.letter = letter
+    comparisons = [Comparison(first, run) for run in related]
     changes = tested(comparisons)
-    scores = [abs(math.log(amount(change.ratio))) / (change.error or 1) for change in changes]
+    scores = [abs(math.log(amount(change.ratio))) / change.error for change in changes]
     for change, p in zip(changes, holm([math.erfc(z / math.sqrt(2)) for z in scores]), strict=True):
         change.p = p
+    return comparisons, unrelated
+
+
+def _names(run: ComparedRun) -> str:
+    builds = listing(row.entry.build for row in run.rows if row.entry.build)
+    implementations = listing((row.entry.implementation for row in run.rows), most=6)
+    names = f"{listing((row.scheme for row in run.rows), most=6)} as {implementations}"
+    return printable(names + (f", built by {builds}" if builds else ""))
+
+
+def compared_runs(comparisons: list[Comparison]) -> list[ComparedRun]:
+    return [comparisons[0].first, *(each.second for each in comparisons)]
+
+
+def problems(comparisons: list[Comparison]) -> list[str]:
+    """What could not be read from the results folders."""
+    return [f"{run.name}: {text}" for run in compared_runs(comparisons) for text in run.problems]
+
+
+def tested(comparisons: list[Comparison]) -> list[Change]:
+    """The changes that get a p-value: those that have an interval and are not noisy."""
+    return [c for each in comparisons for c in each.changes if c.error and not c.noisy]
 
 
 def detectable(change: Change, tests: int) -> float:
     """The slowdown, as a fraction, from which `change` is sure to count as significant."""
-    return math.expm1(NormalDist().inv_cdf(1 - ALPHA / 2 / tests) * (change.error or 0))
+    return math.expm1(NormalDist().inv_cdf(1 - ALPHA / 2 / tests) * change.error)

@@ -1,22 +1,29 @@
-"""--fail-above: a regression gate that noise does not trip."""
+"""--fail-above: fail on a slowdown that is both significant and larger than a threshold."""
 
 import re
 from statistics import median
 from typing import NamedTuple
 
-from kembench.analysis.comparison.changes import Change, Comparison, detectable, tested
+from kembench.analysis.comparison.changes import (
+    Change,
+    Comparison,
+    compared_runs,
+    detectable,
+    problems,
+    tested,
+)
 from kembench.analysis.ranking import NOISE_LIMIT, amount, bounds
 from kembench.util.errors import UsageError
 from kembench.util.text import listing, printable, signed_percent
 
 
-class Outcome(NamedTuple):
+class GateResult(NamedTuple):
     failures: list[str]
     summary: str
 
 
 def threshold(text: str) -> float:
-    """As a fraction."""
+    """The percentage that the user typed, as a fraction."""
     match = re.fullmatch(r"\+?([0-9]{1,6}(?:[.,][0-9]{1,2})?|\.[0-9]{1,2}) *(%?)", text.strip())
     if not match:
         raise UsageError(f"--fail-above {text!r} is not a percentage. Write it as in 3% or 2.5%.")
@@ -26,42 +33,42 @@ def threshold(text: str) -> float:
     return value / 100
 
 
-def apply(comparisons: list[Comparison], limit: float) -> Outcome:
+def apply(comparisons: list[Comparison], limit: float) -> GateResult:
     failures, unjudged, absent = [], 0, []
     for each in comparisons:
-        if not (each.first.run and each.second.run):
+        if not each.between_runs:
             raise UsageError(
-                "--fail-above needs results folders: published figures have no intervals to tell "
+                "--fail-above needs results folders: published values have no intervals to tell "
                 "a change from noise."
             )
         paired = {pair.first for pair in each.pairs}
-        absent += [row.scheme for row in each.first.rows if row.sound and row not in paired]
+        absent += [row.scheme for row in each.first.rows if row.completed and row not in paired]
         for pair in each.pairs:
             name = f"{each.second.letter}: {each.label(pair)}"
             if pair.second.failed and not pair.first.failed:
                 failures.append(f"{name} is now {pair.second.entry.status}")
-        for change in each.changes.values():
+        for change in each.changes:
             if _regressed(change, limit):
                 failures.append(
                     f"{each.second.letter}: {each.label(change.pair)} "
-                    f"{change.measure} {signed_percent(100 * (amount(change.ratio) - 1))}"
+                    f"{change.operation} {signed_percent(100 * (amount(change.ratio) - 1))}"
                 )
             elif change.first and change.p is None:
                 unjudged += 1
-    changes = (change for each in comparisons for change in each.changes.values())
+    changes = (change for each in comparisons for change in each.changes)
     if not failures and not any(change.ratio for change in changes):
         raise UsageError(f"--fail-above has no times to compare. {_why_no_times(comparisons)}")
-    return Outcome(failures, _summary(tested(comparisons), failures, unjudged, absent, limit))
+    return GateResult(failures, _summary(tested(comparisons), failures, unjudged, absent, limit))
 
 
 def _why_no_times(comparisons: list[Comparison]) -> str:
-    sides = [comparisons[0].first, *(each.second for each in comparisons)]
-    causes = [f"{side.name}: {problem}" for side in sides for problem in side.problems]
-    causes += [each.basis.why for each in comparisons if each.basis.why]
+    causes = problems(comparisons) + [
+        each.metrics.note for each in comparisons if each.metrics.note
+    ]
     causes += [
-        f"{side.name} was not timed: make it again with --measure time."
-        for side in sides
-        if side.run and not side.problems and "time" not in side.run.measured
+        f"{run.name} was not timed: make it again with --measure time."
+        for run in compared_runs(comparisons)
+        if run.data and not run.problems and "time" not in run.data.results.info.measured
     ]
     return printable(" ".join(causes)) or "No implementation has a time in both runs."
 
@@ -83,8 +90,8 @@ def _summary(
     said = [f"The gate passes: none of {len(judged)} times is clearly more than {allowed} slower."]
     if not judged:
         said = [f"The gate at {allowed} is inconclusive, and does not fail."]
-    elif (blind := median(detectable(change, len(judged)) for change in judged)) > limit + 0.005:
-        said.append(f"At this precision it sees slowdowns from about {100 * blind:.1f}%.")
+    elif (least := median(detectable(change, len(judged)) for change in judged)) > limit + 0.005:
+        said.append(f"At this precision it sees slowdowns from about {100 * least:.1f}%.")
     if unjudged:
         said.append(f"Times not judged, being noisy or missing: {unjudged}. Run those again.")
     if absent:

@@ -1,53 +1,50 @@
-"""Which row of one side answers to which of the other, and which of their times are alike."""
+"""Pair the rows of two compared runs, and choose the times that may be divided."""
 
 import math
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kembench.analysis.comparison.sources import UNSTATED, VECTORISED, Side
-from kembench.analysis.rows import OPERATIONS, Row
-from kembench.model.run import Quantity
+from kembench.analysis.comparison.sources import UNSTATED, VECTORISED, ComparedRun
+from kembench.analysis.rows import TOTAL, Row
+from kembench.model.primitive import OPERATIONS
 from kembench.model.status import Status
 from kembench.results.numbers import key
-
-TOTAL = "total"
-MEASURES = (TOTAL, *OPERATIONS)
 
 
 @dataclass(eq=False)
 class Pair:
     first: Row
     second: Row
-    row: Row  # Names the two in tables, and has the marks of both.
+    row: Row  # Stands for the two in tables. It has the names and marks of both, and no values.
 
 
-class Basis(NamedTuple):
-    """The metric that each side's times are taken from, and whether they may be divided."""
+class TimeMetrics(NamedTuple):
+    """The metric that each run's times are taken from, and whether they may be divided."""
 
     first: str
     second: str
     alike: bool
-    why: str = ""
+    note: str = ""  # Why the counters' own times are not divided.
 
 
-def scheme_key(name: str) -> str:
+def _scheme_key(name: str) -> str:
     plain = key(name.replace("+", "plus")).replace("pluskem", "plus")
     return plain.removeprefix("crystals").removeprefix("classic") or name
 
 
 def _implementation_key(name: str) -> str:
-    """One machine's avx2 answers to another's aarch64, and a paper's reference code to clean."""
+    """One machine's avx2 pairs with another's aarch64, and a paper's reference code with clean."""
     plain = key(VECTORISED.sub("simd", name))
     return "clean" if plain in ("ref", "reference", "portable", "c") else plain
 
 
-def pairs(first: Side, second: Side) -> list[Pair]:
-    builds = [{row.entry.build for row in side.rows} for side in (first, second)]
+def pairs(first: ComparedRun, second: ComparedRun) -> list[Pair]:
+    builds = [{row.entry.build for row in run.rows} for run in (first, second)]
     any_build = not builds[0] & builds[1] and min(map(len, builds)) == 1
     # Runs name their schemes exactly; papers spell them in many ways.
-    name_of = str if first.run and second.run else scheme_key
-    # The other's rows by scheme and build, under their implementation's name, its key, and None.
+    name_of = str if first.data and second.data else _scheme_key
+    # The second's rows by scheme and build, under their implementation's name, its key, and None.
     exact: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
     loose: dict[tuple[str, str, str | None], list[Row]] = defaultdict(list)
     for row in _present(second):
@@ -63,19 +60,20 @@ def pairs(first: Side, second: Side) -> list[Pair]:
         names = [None] if own == UNSTATED else dict.fromkeys([_implementation_key(own), UNSTATED])
         alike = [other for name in names for other in loose[(*where, name)]]
         for other in same or alike:
-            lead = other if second.run and not first.run else row
+            lead = other if second.data and not first.data else row
             build = row.entry.build if len(builds[0]) > 1 else other.entry.build
             found.append(Pair(row, other, _joined(lead, row, other, build)))
     return found
 
 
-def _present(side: Side) -> list[Row]:
-    return [row for row in side.rows if row.entry.status != Status.UNSUPPORTED]
+def _present(run: ComparedRun) -> list[Row]:
+    return [row for row in run.rows if row.entry.status != Status.UNSUPPORTED]
 
 
 def _joined(lead: Row, first: Row, second: Row, build: str) -> Row:
+    """A copy of `lead`, which is one of the two rows, with the caveats of both."""
     entries = first.entry, second.entry
-    worse = first.entry if second.sound else second.entry
+    worse = first.entry if second.completed else second.entry
     update = {
         "implementation": "/".join(dict.fromkeys(entry.implementation for entry in entries)),
         "build": build,
@@ -97,35 +95,29 @@ def _joined(lead: Row, first: Row, second: Row, build: str) -> Row:
     return Row(lead.entry.model_copy(update=update), lead.info.model_copy(update=claims))
 
 
-def time_of(row: Row, metric: str, measure: str) -> Quantity | None:
-    return row.get(f"total_{metric}") if measure == TOTAL else row.get(metric, measure)
+def _units(rows: list[Row], metric: str) -> set[str]:
+    names = TOTAL, *OPERATIONS
+    return {time.unit for row in rows for name in names if (time := row.time(name, metric))}
 
 
-def units(rows: list[Row], metric: str) -> set[str]:
-    return {time.unit for row in rows for name in MEASURES if (time := time_of(row, metric, name))}
-
-
-def basis(first: Side, second: Side, found: list[Pair]) -> Basis:
+def time_metrics(first: ComparedRun, second: ComparedRun, found: list[Pair]) -> TimeMetrics:
     rows = [pair.first for pair in found], [pair.second for pair in found]
-    counted, wall = ([units(side, metric) for side in rows] for metric in ("time", "wall"))
-    if (
-        counted[0]
-        and counted[0] == counted[1]
-        and ("ticks" not in counted[0] or _same_timer(first, second))
-    ):
-        return Basis("time", "time", alike=True)
+    counted, wall = ([_units(each, metric) for each in rows] for metric in ("time", "wall"))
+    same_unit = counted[0] and counted[0] == counted[1]
+    if same_unit and ("ticks" not in counted[0] or _same_timer(first, second)):
+        return TimeMetrics("time", "time", alike=True)
     own = [" and ".join(sorted(counted[i] or wall[i])) for i in (0, 1)]
     why = f"{first.letter} is in {own[0]} and {second.letter} in {own[1]}, which are unlike units"
     if own == ["ticks", "ticks"]:
         why = f"{first.letter} and {second.letter} count ticks of timers not known to be alike"
     if all(wall):
         said = f"{why}, so wall time is compared instead." if any(counted) else ""
-        return Basis("wall", "wall", True, said)
-    why += ", and not both have wall time. They stand side by side, and no ratio is given."
+        return TimeMetrics("wall", "wall", True, said)
+    why += ", and not both have wall time. Both times are shown, and no ratio is given."
     metrics = ["time" if each else "wall" for each in counted]
-    return Basis(metrics[0], metrics[1], False, why if all(own) else "")
+    return TimeMetrics(metrics[0], metrics[1], False, why if all(own) else "")
 
 
-def _same_timer(first: Side, second: Side) -> bool:
-    rates = [s.run.timing.ticks_per_ns for s in (first, second) if s.run and s.run.timing]
+def _same_timer(first: ComparedRun, second: ComparedRun) -> bool:
+    rates = [run.timing.ticks_per_ns for run in (first, second) if run.timing]
     return len(rates) == 2 and all(rates) and math.isclose(*rates, rel_tol=0.001)

@@ -1,4 +1,4 @@
-"""The papers in results/published/: each is a CSV of figures and a YAML file that describes it."""
+"""The papers in results/published/: each is a CSV of values and a YAML file that describes it."""
 
 from pathlib import Path
 

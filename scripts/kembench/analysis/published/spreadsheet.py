@@ -1,4 +1,4 @@
-"""Read a CSV of a paper's figures, as a spreadsheet saves it."""
+"""Read a CSV of a paper's values, as a spreadsheet saves it."""
 
 import csv
 import io
@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kembench.analysis.rows import OPERATIONS, SIZES
+from kembench.analysis.rows import SIZES, TOTAL
+from kembench.model.primitive import OPERATIONS
 from kembench.model.run import Quantity
 from kembench.results import numbers
 from kembench.results.numbers import BLANKS, UNITS, key
@@ -17,7 +18,10 @@ MAX_BYTES = 2_000_000
 MAX_ROWS = 5_000
 _HEADER_WITHIN = 50  # Lines of titles and notes that may come first.
 
-_SPELLINGS = {
+_TIMES = (*OPERATIONS, TOTAL)
+_MEASURES = (*_TIMES, *SIZES, "ram", "stack", "rom")
+# The columns that a file may have, each with the other headings that mean the same.
+_SPELLINGS = dict.fromkeys((*_MEASURES, "table", "version", "printed_as", "metric"), "") | {
     "scheme": "algorithm kem name parameterset",
     "implementation": "impl",
     "keygen": "keygeneration keypair genkey",
@@ -37,10 +41,8 @@ _SPELLINGS = {
     "category": "level securitylevel",
     "machine": "platform cpu",
     "note": "notes",
-} | dict.fromkeys(("ram", "stack", "rom", "table", "version", "printed_as", "metric"), "")
+}
 _COLUMNS = {key(word): name for name, more in _SPELLINGS.items() for word in [name, *more.split()]}
-_TIMES = (*OPERATIONS, "total")
-_MEASURES = (*_TIMES, *SIZES, "ram", "stack", "rom")
 _IDENTITY = ("machine", "scheme", "implementation")
 _MERGED = (*_IDENTITY, "category", "version", "unit")
 _SUMS = ("total", "totals", "sum", "average", "mean")
@@ -53,34 +55,36 @@ _Line = tuple[int, list[str]]  # Its number, and its cells.
 class Record:
     """What the file says of one implementation on one machine."""
 
-    facts: dict[str, str]  # By column; empty cells are absent.
+    cells: dict[str, str]  # By column. Empty cells are absent.
     quantities: dict[str, Quantity] = field(default_factory=dict)
 
 
 @dataclass
-class _Column:
-    name: str  # Empty if it is none of ours.
+class _Heading:
+    name: str  # A key of _SPELLINGS, or empty if the column is not used.
     heading: str
     unit: str  # As in "keygen (ms)".
 
 
-class Sheet:
+class Spreadsheet:
+    """The file's `records`, and the headings that were `ignored`. What is unclear is an error."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         delimiter, self.columns, lines = self._table(self._text())
         self.ignored = [c.heading for c in self.columns if c.heading and not c.name]
-        figures = [
+        values = [
             cell
             for _, cells in lines
             for column, cell in zip(self.columns, cells, strict=False)
             if column.name in (*_MEASURES, "value")
         ]
-        self._marks = numbers.decimal_marks(figures)
-        if delimiter == "," and not any("," in cell for cell in figures):
+        self._marks = numbers.decimal_marks(values)
+        if delimiter == "," and not any("," in cell for cell in values):
             self._marks.add(".")  # Where commas part the cells, the point is the decimal mark.
         self.records = self._records(lines)
         if not self.records:
-            raise UsageError(f"{path} has a header but no figures under it.")
+            raise UsageError(f"{path} has a header but no values under it.")
 
     def _error(self, line: int, message: str) -> UsageError:
         return UsageError(f"{self.path}, line {line}: {message}.")
@@ -109,8 +113,8 @@ class Sheet:
         except csv.Error as error:
             raise self._error(reader.line_num, f"{error}; is a quote left open?") from error
 
-    def _table(self, text: str) -> tuple[str, list[_Column], list[_Line]]:
-        """The header is the first line that names a scheme and a figure, by any separator."""
+    def _table(self, text: str) -> tuple[str, list[_Heading], list[_Line]]:
+        """The header is the first line that names a scheme and a value, by any separator."""
         for delimiter in ",;\t|":
             lines = list(self._lines(text, delimiter))
             for index, (number, header) in enumerate(lines[:_HEADER_WITHIN]):
@@ -132,55 +136,55 @@ class Sheet:
             if sum(map(bool, cells)) == 1 or cells[0].startswith("#"):
                 above = {}  # A heading or a footnote.
                 continue
-            padded = self.columns + [_Column("", "", "")] * len(cells)
+            padded = self.columns + [_Heading("", "", "")] * len(cells)
             if any(c and not col.heading for col, c in list(zip(padded, cells, strict=False))[1:]):
                 raise self._error(
                     number, "a cell has no column name above it; quote numbers that hold commas"
                 )
-            facts = {
+            texts = {
                 column.name: cell
                 for column, cell in zip(self.columns, cells, strict=False)
                 if column.name and cell.lower() not in BLANKS
             }
-            if "scheme" not in facts:  # Merged cells are saved in their first row alone.
-                facts = {name: above[name] for name in _MERGED if name in above} | facts
-            above = facts
-            if key(facts.get("scheme", "")) in _SUMS:
+            if "scheme" not in texts:  # Merged cells are saved in their first row alone.
+                texts = {name: above[name] for name in _MERGED if name in above} | texts
+            above = texts
+            if key(texts.get("scheme", "")) in _SUMS:
                 continue
-            if not (figures := dict(self._figures(number, facts))):
+            if not (quantities := dict(self._quantities(number, texts))):
                 continue
-            if "scheme" not in facts:
-                raise self._error(number, "these figures have no scheme; name it")
-            whose = [key(facts.get(name, "").replace("+", "plus")) for name in _IDENTITY]
-            record = records.setdefault(tuple(whose), Record(facts))
-            for name, figure in figures.items():
-                if record.quantities.setdefault(name, figure) != figure:
+            if "scheme" not in texts:
+                raise self._error(number, "these values have no scheme; name it")
+            whose = [key(texts.get(name, "").replace("+", "plus")) for name in _IDENTITY]
+            record = records.setdefault(tuple(whose), Record(texts))
+            for name, quantity in quantities.items():
+                if record.quantities.setdefault(name, quantity) != quantity:
                     raise self._error(
                         number,
-                        f"{facts['scheme']} has a second, different {name}; tell the two apart "
+                        f"{texts['scheme']} has a second, different {name}; tell the two apart "
                         "in an implementation or machine column",
                     )
         return list(records.values())
 
-    def _figures(self, line: int, facts: dict[str, str]) -> Iterator[tuple[str, Quantity]]:
+    def _quantities(self, line: int, texts: dict[str, str]) -> Iterator[tuple[str, Quantity]]:
         for column in self.columns:
             name = column.name
-            if name not in facts or name not in (*_MEASURES, "value"):
+            if name not in texts or name not in (*_MEASURES, "value"):
                 continue
             if name == "value":
-                metric = facts.get("metric", "time")
-                what = facts.get("operation", "") if key(metric) in ("time", "wall") else metric
+                metric = texts.get("metric", "time")
+                what = texts.get("operation", "") if key(metric) in ("time", "wall") else metric
                 name = _COLUMNS.get(key(what), "")
                 if name not in _MEASURES:
                     raise self._error(line, f"{what!r} is none of {', '.join(_MEASURES)}")
-            shared = facts.get("unit", "") if name in _TIMES or column.name == "value" else ""
+            shared = texts.get("unit", "") if name in _TIMES or column.name == "value" else ""
             try:
-                yield name, self._figure(name, facts[column.name], column.unit, shared)
+                yield name, self._quantity(name, texts[column.name], column.unit, shared)
             except ValueError as error:
-                cell = facts[column.name][:60]
+                cell = texts[column.name][:60]
                 raise self._error(line, f"{column.heading} {cell!r} {error}") from error
 
-    def _figure(self, name: str, cell: str, of_column: str, of_row: str) -> Quantity:
+    def _quantity(self, name: str, cell: str, of_column: str, of_row: str) -> Quantity:
         digits, exponent, of_cell = numbers.split(cell)
         spelled = of_cell or of_column or of_row or ("" if name in _TIMES else "bytes")
         if not spelled:
@@ -195,25 +199,25 @@ class Sheet:
         value = numbers.value(digits, marks, whole=factor == 1 and not exponent)
         value = float(f"{value * factor * 10.0**exponent:.12g}")
         if value == 0:
-            raise ValueError("is zero. Leave the cell empty if there is no figure")
+            raise ValueError("is zero. Leave the cell empty if there is no value")
         if name not in _TIMES:
             return Quantity("", "rom_with_common" if name == "rom" else name, value, unit)
         metric = "wall" if unit == "ns" else "time"
-        if name == "total":
+        if name == TOTAL:
             return Quantity("", f"total_{metric}", value, unit)
         return Quantity(name, metric, value, unit)
 
 
-def _column(heading: str) -> _Column:
+def _column(heading: str) -> _Heading:
     """A heading is a name, perhaps followed by a unit, as in "Key gen. (ms)" or "keygen_ms"."""
     if name := _COLUMNS.get(key(heading)):
-        return _Column(name, heading, "")
+        return _Heading(name, heading, "")
     if key(heading) in UNITS and len(heading) > 1:
-        return _Column("value", heading, heading)
+        return _Heading("value", heading, heading)
     bracketed = re.fullmatch(r"([^(\[]*)[(\[](.*)[)\]]", heading[:100])
     if bracketed and (name := _COLUMNS.get(key(bracketed[1]))):
-        return _Column(name, heading, bracketed[2])
+        return _Heading(name, heading, bracketed[2])
     trailing = re.fullmatch(r"(.*)[ _/-](\w+)", heading[:100])
     if trailing and key(trailing[2]) in UNITS and (name := _COLUMNS.get(key(trailing[1]))):
-        return _Column(name, heading, trailing[2])
-    return _Column("", heading, "")
+        return _Heading(name, heading, trailing[2])
+    return _Heading("", heading, "")

@@ -12,13 +12,14 @@ from kembench.analysis.comparison.changes import (
     orders,
     tested,
 )
-from kembench.analysis.comparison.pairing import TOTAL
+from kembench.analysis.comparison.sources import ComparedRun
 from kembench.analysis.inference import ALPHA
 from kembench.analysis.ranking import amount, kind_name
+from kembench.analysis.rows import TOTAL
 from kembench.model.status import Status
 from kembench.report.comparison import tables
 from kembench.report.document import Chapter, Document
-from kembench.report.setting import origin
+from kembench.report.setting import describe, origin
 from kembench.report.table import category_notes
 from kembench.util.text import listing, signed_percent
 
@@ -26,7 +27,10 @@ _MOST_SWAPS = 4
 _MOST_UNMATCHED = 6
 
 
-def document(comparisons: list[Comparison], notes: list[str]) -> Document:
+def document(comparisons: list[Comparison], unrelated: list[ComparedRun]) -> Document:
+    notes = [f"Nothing in common with A: {listing(run.name for run in unrelated)}."] * bool(
+        unrelated
+    )
     sides = [comparisons[0].first, *(each.second for each in comparisons)]
     chapters = [Chapter("All sides", [tables.overview(comparisons)])]
     for each in comparisons:
@@ -35,7 +39,7 @@ def document(comparisons: list[Comparison], notes: list[str]) -> Document:
         if not totals.sections:
             main, details = details, []
         # Beside a paper the order is the finding; between runs it is a detail.
-        (details if each.first.run and each.second.run else main).append(tables.agreement(each))
+        (details if each.first.data and each.second.data else main).append(tables.agreement(each))
         (details if totals.sections else main).append(tables.space(each))
         chapters.append(Chapter(f"{each.second.letter} against {each.first.letter}", main, details))
     return Document(
@@ -49,14 +53,14 @@ def document(comparisons: list[Comparison], notes: list[str]) -> Document:
         },
         chapters=chapters,
         method=_method(comparisons),
-        provenance={side.letter: f"{side.name}. {side.description}" for side in sides},
+        provenance={side.letter: f"{side.name}. {describe(side)}" for side in sides},
         notes=list(dict.fromkeys([*(note for side in sides for note in side.notes), *notes])),
     )
 
 
 def _findings(each: Comparison) -> list[str]:
-    said = _changes_of_code(each) + ([each.basis.why] if each.basis.why else [])
-    timings = [side.run.timing for side in (each.first, each.second) if side.run]
+    said = _changes_of_code(each) + ([each.metrics.note] if each.metrics.note else [])
+    timings = [side.timing for side in each.runs]
     if len(statistics := {timing.statistic for timing in timings if timing}) > 1:
         said.append(f"The two use different statistics, {listing(sorted(statistics))}.")
     ratios = [
@@ -82,7 +86,7 @@ def _findings(each: Comparison) -> list[str]:
 def _changes_of_code(each: Comparison) -> list[str]:
     """How the added folders and the linked libraries differ between two runs."""
     changed, same = [], []
-    for pair in each.pairs if each.first.run and each.second.run else []:
+    for pair in each.pairs if each.first.data and each.second.data else []:
         before, after = origin(pair.first.entry), origin(pair.second.entry)
         if before != after:
             old, new = (
@@ -100,10 +104,10 @@ def _changes_of_code(each: Comparison) -> list[str]:
 
 def _verdicts(each: Comparison) -> list[str]:
     said = []
-    changes = sorted(each.changes.values(), key=lambda change: -abs(amount(change.ratio) - 1))
+    changes = sorted(each.changes, key=lambda change: -abs(amount(change.ratio) - 1))
     for verdict in ("slower", "faster"):
         if found := [
-            f"{each.label(c.pair)} {c.measure} ({signed_percent(100 * amount(c.ratio) - 100)})"
+            f"{each.label(c.pair)} {c.operation} ({signed_percent(100 * amount(c.ratio) - 100)})"
             for c in changes
             if c.verdict == verdict
         ]:
@@ -141,15 +145,15 @@ def _unmatched(each: Comparison) -> list[str]:
     paired_schemes = {row.scheme for row in paired}
     said = []
     for side, other in ((each.first, each.second), (each.second, each.first)):
-        if side.run and not other.run:
+        if side.data and not other.data:
             continue  # A paper is expected to lack most of a run's schemes.
         known = {row.scheme for row in other.rows}
-        typed = not side.run and not side.source.lower().startswith("published:")
+        typed = not side.data and not side.argument.lower().startswith("published:")
         missing = {}  # From each name to whether the other source lacks the whole scheme.
         for row in side.rows:
             if row not in paired and row.entry.status != Status.UNSUPPORTED:
                 whole = row.scheme not in known and row.scheme not in paired_schemes
-                missing[row.scheme if whole else " ".join(row.key[:2])] = whole
+                missing[row.scheme if whole else " ".join(row.entry.key[:2])] = whole
         names = list(missing)
         # The search is slow, so only the names that will be listed get a suggestion.
         for index, name in enumerate(names[: _MOST_UNMATCHED + 1]):
@@ -171,7 +175,7 @@ def _method(comparisons: list[Comparison]) -> list[str]:
             f"ratio's logarithm, corrected by Holm's method for all {count} comparisons. From "
             f"{ALPHA} upwards the verdict is same."
         )
-        if old := [side.letter for each in comparisons for side in each.widened if side.run]:
+        if old := [side.letter for each in comparisons for side in each.widened if side.data]:
             paragraphs.append(
                 f"The intervals of {listing(old)} do not allow for the variation between runs, so "
                 f"they are widened in quadrature: by {BETWEEN_RUNS['cycles']:.0%} for cycles, and "

@@ -6,8 +6,7 @@ from statistics import geometric_mean
 
 from matplotlib.figure import Figure
 
-from kembench.analysis.comparison.changes import Change, Comparison
-from kembench.analysis.comparison.pairing import MEASURES
+from kembench.analysis.comparison.changes import TIMED, Change, Comparison
 from kembench.analysis.ranking import amount, bounds
 from kembench.analysis.rows import Row
 from kembench.report.document import Plot
@@ -16,6 +15,7 @@ from kembench.report.plots.saving import Drawing
 from kembench.report.plots.sheet import Scale, key_to_marks
 from kembench.report.plots.style import INK, look
 from kembench.report.plots.times import whiskers
+from kembench.report.setting import describe
 from kembench.report.table import Cell, flagged, marks, number
 
 # Drawing is slow, so the comparisons share out this many rows. The tables have them all.
@@ -24,11 +24,11 @@ _EXTREMES = 30  # The rows that are drawn of a comparison that has more than its
 
 
 def drawings(each: Comparison, most: int = MOST_ROWS) -> Iterator[Drawing]:
-    shared = ((name, [c for c in each.of(name) if c.first and c.second]) for name in MEASURES)
+    shared = ((name, [c for c in each.of(name) if c.first and c.second]) for name in TIMED)
     measure, found = next(((name, found) for name, found in shared if found), ("", []))
     first, second = each.first.letter, each.second.letter
     caption = f"The {measure} time of {second} over that of {first}, with any 95% interval."
-    if not each.basis.alike:
+    if not each.metrics.alike:
         caption = (
             f"The units are unlike, so each {measure} time is over the geometric mean of its own "
             f"side: filled for {first}, hollow for {second}."
@@ -42,7 +42,7 @@ def drawings(each: Comparison, most: int = MOST_ROWS) -> Iterator[Drawing]:
     order = sorted(changes, key=lambda row: amount(changes[row].first))
     for ending, page in ladder_pages(order):
         key = key_to_marks(order, map(_prefix, found))
-        sides = [f"{side.letter}: {side.description}" for side in (each.first, each.second)]
+        sides = [f"{side.letter}: {describe(side)}" for side in (each.first, each.second)]
         plot = Plot(
             f"compare-{second.lower()}{ending}",
             f"{second} against {first}",
@@ -65,11 +65,11 @@ def _draw(each: Comparison, page: dict[str, list[Row]], changes: dict[Row, Chang
 
     shown = [changes[row] for rows in page.values() for row in rows]
     first, second = each.first.letter, each.second.letter
-    if each.basis.alike and all(change.ratio for change in shown):
-        footer = f"{shown[0].measure} time, {second} / {first}"
+    if each.metrics.alike and all(change.ratio for change in shown):
+        footer = f"{shown[0].operation} time, {second} / {first}"
         series = [[amount(change.ratio) for change in shown]]
     else:
-        footer = f"{shown[0].measure} time over its side's mean: ● {first}, ○ {second}"
+        footer = f"{shown[0].operation} time over its side's mean: ● {first}, ○ {second}"
         times = [amount(c.first) for c in shown], [amount(c.second) for c in shown]
         series = [[time / geometric_mean(side) for time in side] for side in times]
     ladder = Ladder({title: list(map(rung, rows)) for title, rows in page.items()}, footer)

@@ -1,15 +1,16 @@
 """The tables of a comparison."""
 
 from collections import Counter
+from itertools import groupby
 from typing import get_args
 
-from kembench.analysis.comparison.changes import Change, Comparison
-from kembench.analysis.comparison.pairing import MEASURES, TOTAL
+from kembench.analysis.comparison.changes import TIMED, Change, Comparison
 from kembench.analysis.comparison.sources import UNSTATED
-from kembench.analysis.ranking import Place, bounds, groups, kind_name, ratio, scaled
-from kembench.analysis.rows import Row
+from kembench.analysis.ranking import RankedRow, bounds, groups, kind_name, ratio, scaled
+from kembench.analysis.rows import TOTAL, Row
 from kembench.model.run import Quantity
 from kembench.model.scheme import Kind
+from kembench.report.setting import describe
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
 from kembench.report.tables.memory import ROM
 from kembench.report.tables.parts import WHO, or_status, rank_cell
@@ -48,13 +49,13 @@ def _ratio(figure: Quantity | None) -> Cell:
 
 def _units(each: Comparison) -> list[str]:
     """Of each side's times, as they are shown."""
-    times = [(change.first, change.second) for change in each.changes.values()]
+    times = [(change.first, change.second) for change in each.changes]
     units = [{time.unit for both in times if (time := both[side])} for side in (0, 1)]
     return ["/".join(sorted("ms" if unit == "ns" else unit for unit in own)) for own in units]
 
 
 def _setting(each: Comparison) -> str:
-    return " ".join(f"{side.letter}: {side.description}" for side in (each.first, each.second))
+    return " ".join(f"{side.letter}: {describe(side)}" for side in (each.first, each.second))
 
 
 def _name(each: Comparison, stem: str) -> str:
@@ -63,11 +64,11 @@ def _name(each: Comparison, stem: str) -> str:
 
 def _remarks(each: Comparison) -> list[str]:
     """What a paper's rows say of themselves, and where the versions are not the same."""
-    remarks = [each.basis.why] if each.basis.why else []
+    remarks = [each.metrics.note] if each.metrics.note else []
     versions: dict[tuple[str, str], list[str]] = {}
     for pair in each.pairs:
         for side, row in ((each.first, pair.first), (each.second, pair.second)):
-            notes = [] if side.run else row.entry.notes
+            notes = [] if side.data else row.entry.notes
             remarks += [f"{side.letter}, {row.scheme}: {note}" for note in notes]
         both = pair.first.info.version, pair.second.info.version
         if all(both) and both[0] != both[1]:
@@ -86,10 +87,10 @@ def _remarks(each: Comparison) -> list[str]:
 
 
 def _timed(each: Comparison) -> bool:
-    return any(change.first and change.second for change in each.changes.values())
+    return any(change.first and change.second for change in each.changes)
 
 
-def _line(each: Comparison, change: Change, before: Place, after: Place) -> Line:
+def _line(each: Comparison, change: Change, before: RankedRow, after: RankedRow) -> Line:
     row = change.pair.row
     ends = bounds(change.ratio) if change.ratio and change.error else (None, None)
     cells = [
@@ -129,11 +130,18 @@ def _table(each: Comparison, stem: str, what: str, sections: list[Section]) -> T
     )
 
 
+def _ranked(
+    each: Comparison, name: str
+) -> list[tuple[str, list[tuple[Change, RankedRow, RankedRow]]]]:
+    grouped = groupby(each.ranked(name), lambda found: found[1].group.title)
+    return [(title, list(members)) for title, members in grouped]
+
+
 def totals(each: Comparison) -> Table:
     timed = any(change.first and change.second for change in each.of(TOTAL))
     sections = [
         Section(title, [_line(each, *standing) for standing in ranked])
-        for title, ranked in each.ranked(TOTAL)
+        for title, ranked in _ranked(each, TOTAL)
         if timed
     ]
     return _table(each, "totals", "keygen + encaps + decaps", sections)
@@ -145,8 +153,8 @@ def operations(each: Comparison) -> Table:
             f"{title}: {measure}",
             [_line(each, at, *places) for at, *places in ranked if at.first and at.second],
         )
-        for measure in MEASURES[1:]
-        for title, ranked in each.ranked(measure)
+        for measure in TIMED[1:]
+        for title, ranked in _ranked(each, measure)
     ]
     return _table(each, "operations", "by operation", sections)
 
@@ -155,7 +163,7 @@ def agreement(each: Comparison) -> Table:
     sections = []
     for kind in KINDS:
         lines = []
-        for measure in MEASURES:
+        for measure in TIMED:
             if found := each.agreement(measure, kind):
                 noisy = any(change.noisy for change in each.shared(measure, kind))
                 tau = plain(found.tau, "{:.2f}".format, noisy=noisy)
@@ -174,7 +182,7 @@ def agreement(each: Comparison) -> Table:
 
 def space(each: Comparison) -> Table:
     """Sizes, RAM and ROM; between two runs, only those that changed."""
-    only_changes = bool(each.first.run and each.second.run)
+    only_changes = bool(each.first.data and each.second.data)
     pairs = {pair.row: pair for pair in each.pairs}
     sections, seen = [], set()
     for group, rows in groups(pairs, by_kind=False).items():
@@ -232,7 +240,7 @@ def overview(comparisons: list[Comparison]) -> Table:
     columns = [*WHO, Column(unit, first.letter), Column("ms", first.letter, spare=2)]
     for each in timed:
         letter = each.second.letter
-        spare = int(each.basis.alike)
+        spare = int(each.metrics.alike)
         columns += [Column(_units(each)[1], letter, spare=spare), Column("ratio", letter)]
     sides = [first, *(each.second for each in timed)]
     return Table(
@@ -241,5 +249,5 @@ def overview(comparisons: list[Comparison]) -> Table:
         f"Keygen + encaps + decaps, with the ratio to {first.letter} where the units allow one.",
         columns,
         sections,
-        setting=" ".join(f"{side.letter}: {side.description}" for side in sides),
+        setting=" ".join(f"{side.letter}: {describe(side)}" for side in sides),
     )

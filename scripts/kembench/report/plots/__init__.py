@@ -1,11 +1,10 @@
 """The report's figures. Each module offers those that the run has something to show in."""
 
-from pathlib import Path
-
-from kembench.analysis.rows import ReportData
-from kembench.report.document import Plot
+from kembench.analysis.report_data import ReportData
 from kembench.report.plots import handshake, memory, shares, times, tradeoffs
 from kembench.report.plots.saving import Drawing, save
+
+__all__ = ["drawings", "save"]
 
 
 def drawings(data: ReportData) -> list[Drawing]:
@@ -18,7 +17,3 @@ def drawings(data: ReportData) -> list[Drawing]:
         *memory.over_time(data),
         *shares.stacked(data),
     ]
-
-
-def draw(data: ReportData, folder: Path) -> list[Plot]:
-    return save(drawings(data), folder)

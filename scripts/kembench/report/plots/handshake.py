@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from kembench.analysis.ranking import amount
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.report.plots import labels
 from kembench.report.plots.saving import Drawing
 from kembench.report.plots.sheet import Scale, Sheet, described, flags, name_of, pages
@@ -29,7 +30,7 @@ def against_link_speed(data: ReportData) -> Iterator[Drawing]:
         "A model: the wall time of keygen + encaps + decaps, plus the time to send public key "
         "and ciphertext. Round trips, headers and loss are left out."
     )
-    rows = [row for row in data.having("total_wall") if row.sound and row.get("wire_bytes")]
+    rows = [row for row in data.having("total_wall") if row.completed and row.get("wire_bytes")]
     if len({(row.scheme, row.entry.build) for row in rows}) < 2:
         return
     for ending, page in pages(rows, lambda peers: ABOVE + _height(peers) + BELOW):

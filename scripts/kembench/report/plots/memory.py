@@ -9,7 +9,8 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from kembench.analysis.ranking import places
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.model.primitive import KEM
 from kembench.report.plots.ladder import Ladder, ladder_pages
 from kembench.report.plots.saving import Drawing

@@ -10,7 +10,7 @@ import matplotlib.style
 from matplotlib.figure import Figure
 
 from kembench.report.document import Plot
-from kembench.report.output import sweep
+from kembench.report.output import remove_stale
 from kembench.report.plots.style import STYLE
 from kembench.util.files import replacing
 
@@ -40,7 +40,7 @@ def save(drawings: list[Drawing], folder: Path) -> list[Plot]:
             _save_each(drawings[1::2], folder)  # Meets the helper's error, where it is reported.
     else:
         _save_each(drawings, folder)
-    sweep(folder, {f"{plot.name}.{suffix}" for plot, _ in drawings for suffix in FORMATS})
+    remove_stale(folder, {f"{plot.name}.{suffix}" for plot, _ in drawings for suffix in FORMATS})
     return [drawing.plot for drawing in drawings]
 
 

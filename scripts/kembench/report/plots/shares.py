@@ -7,7 +7,8 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.report.plots.ladder import Ladder, boxes, ladder_pages
 from kembench.report.plots.saving import Drawing
 from kembench.report.plots.sheet import described

@@ -13,7 +13,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from kembench.analysis.ranking import groups, kind_name
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.model.primitive import KEM
 from kembench.report.document import Plot
 from kembench.report.plots.style import INK, PAGE, WIDTH, Look

@@ -8,7 +8,8 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from kembench.analysis.ranking import amount, bounds, places
-from kembench.analysis.rows import ReportData, Row, known
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row, known
 from kembench.model.primitive import KEM
 from kembench.model.status import Status
 from kembench.report.plots.ladder import Ladder, Rung, boxes, ladder_pages
@@ -55,7 +56,7 @@ def _bars(data: ReportData, page: dict[str, list[Row]]) -> Figure:
         scale = Scale(0, most * 1.05, log=False)
 
     def figure(row: Row) -> str:
-        return number(row.get("total_time"), compact).shown if row.sound else row.entry.status
+        return number(row.get("total_time"), compact).shown if row.completed else row.entry.status
 
     ladder = Ladder(
         {title: [rung(data, row, figure(row)) for row in peers] for title, peers in page.items()},

@@ -10,7 +10,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from kembench.analysis.ranking import amount, below
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.report.plots import labels
 from kembench.report.plots.saving import Drawing
 from kembench.report.plots.sheet import Point, Scale, Sheet, described, flags, name_of, pages
@@ -43,7 +44,7 @@ def _drawings(
     data: ReportData, name: str, title: str, caption: str, costs: tuple[Cost, Cost]
 ) -> Iterator[Drawing]:
     caption += " The dashed line is the Pareto front: nothing beats its points on both counts."
-    rows = [row for row in data.rows if row.sound and all(row.value(c.metric) for c in costs)]
+    rows = [row for row in data.rows if row.completed and all(row.value(c.metric) for c in costs)]
     if len({(row.scheme, row.entry.build) for row in rows}) < 2:
         return
     timed = costs[1].metric == "total_time"

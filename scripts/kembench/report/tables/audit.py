@@ -1,6 +1,7 @@
 """What the constant-time audit found."""
 
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.model.primitive import KEM
 from kembench.report.setting import setting
 from kembench.report.table import MISSING, Cell, Column, Table, number, words

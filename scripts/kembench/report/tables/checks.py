@@ -1,6 +1,7 @@
 """What became of each implementation, and how much checking backs it."""
 
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.model.status import Status
 from kembench.report.setting import setting
 from kembench.report.table import Cell, Column, Table, plain, words
@@ -17,7 +18,7 @@ def _bound(round_trips: int) -> Cell:
 
 def summary(data: ReportData) -> list[str]:
     """A remark on the checks that the rows passed, which names the rows with the fewest."""
-    passed = [row for row in data.rows if row.sound and row.entry.round_trips > 0]
+    passed = [row for row in data.rows if row.completed and row.entry.round_trips > 0]
     if not passed:
         return []
     counts = [row.entry.round_trips for row in passed]
@@ -27,7 +28,7 @@ def summary(data: ReportData) -> list[str]:
         f"{_RULE}: {_bound(min(counts)).text}"
     )
     if len(set(counts)) > 1:
-        fewest = (" ".join(r.key[:2]) for r in passed if r.entry.round_trips == min(counts))
+        fewest = (" ".join(r.entry.key[:2]) for r in passed if r.entry.round_trips == min(counts))
         text += f" for {listing(fewest, most=3)}, and less for the others"
     return [f"{text}."]
 

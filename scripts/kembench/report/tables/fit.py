@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from kembench.analysis.rows import ReportData, Row, known
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row, known
 from kembench.model.primitive import KEM
 from kembench.report.setting import setting
 from kembench.report.table import Cell, Column, Table, plain, words
@@ -66,7 +67,7 @@ def verdict(row: Row, limits: dict[str, int]) -> str:
         return all(has[name].complete and has[name].size <= limits[name] for name in limits)
 
     if row.failed or not row.quantities:
-        return row.entry.status if not row.sound else UNKNOWN
+        return row.entry.status if not row.completed else UNKNOWN
     if over := [name for name, limit in limits.items() if needs(row)[name].size > limit]:
         alone = "/".join(filter(fits, KEM.operation_names))
         return f"no: {', '.join(over)}" + (f"; {alone} alone fits" if alone else "")

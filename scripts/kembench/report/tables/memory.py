@@ -1,7 +1,9 @@
 """RAM and ROM."""
 
 from kembench.analysis.ranking import groups, places
-from kembench.analysis.rows import OPERATIONS, ReportData, Row, known
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row, known
+from kembench.model.primitive import OPERATIONS
 from kembench.report.setting import setting
 from kembench.report.table import Cell, Column, Line, Section, Table, number, plain, words
 from kembench.report.tables import parts
@@ -20,9 +22,9 @@ def footprint(data: ReportData) -> Table:
         by_ram, by_rom = places(peers, "ram"), places(peers, ROM)
         ram_of, rom_of = ({place.row: place for place in each} for each in (by_ram, by_rom))
         lines = []
-        for row in ram_of if any(place.figure for place in by_ram) else rom_of:
+        for row in ram_of if any(place.quantity for place in by_ram) else rom_of:
             ram, rom = ram_of[row], rom_of[row]
-            peak, total = parts.or_status(row, [number(ram.figure), number(rom.figure)])
+            peak, total = parts.or_status(row, [number(ram.quantity), number(rom.quantity)])
             cells = [
                 *parts.who(data, row, memory=True),
                 parts.rank_cell(ram),
@@ -106,7 +108,7 @@ def ram(data: ReportData) -> Table:
                 Cell(row.entry.memory_method or ""),
                 *(number(row.get(metric, name)) for metric in metrics),
             ]
-            for name in row.operations(*metrics)
+            for name in row.operations_with(*metrics)
         ]
 
     return Table(
@@ -135,7 +137,7 @@ def _rom_table(data: ReportData, name: str, title: str, caption: str, each: bool
                 Cell(operation),
                 *parts.or_status(row, [number(row.get(metric, operation)) for metric in metrics]),
             ]
-            for operation in (row.operations("rom") if each else [""])
+            for operation in (row.operations_with("rom") if each else [""])
         ]
 
     sections = parts.by_group(data.rows if data.having("rom") else [], ROM, lines)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from kembench.analysis import baseline
-from kembench.analysis.ranking import Place, groups, places, ratio
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.ranking import RankedRow, groups, kind_name, places
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.model.status import Status
 from kembench.report.setting import setting
 from kembench.report.table import MISSING, Cell, Column, Line, Section, Table, marks, number, words
@@ -22,17 +22,17 @@ def who(data: ReportData, row: Row, memory: bool = False) -> list[Cell]:
     ]
 
 
-def rank_cell(place: Place) -> Cell:
-    if place.rank is None or place.figure is None:
+def rank_cell(place: RankedRow) -> Cell:
+    if place.rank is None or place.quantity is None:
         return Cell(MISSING)
     text = f"{place.rank}=" if place.shared else str(place.rank)
-    return Cell(text, place.rank, noisy=place.figure.status == Status.NOISY)
+    return Cell(text, place.rank, noisy=place.quantity.status == Status.NOISY)
 
 
 def or_status(row: Row, cells: list[Cell]) -> list[Cell]:
     """The cells, with the row's status in the first gap if it did not run to the end."""
     gap = next((index for index, cell in enumerate(cells) if cell.text == MISSING), None)
-    if row.sound or gap is None:
+    if row.completed or gap is None:
         return cells
     return [*cells[:gap], Cell(row.entry.status), *cells[gap + 1 :]]
 
@@ -72,7 +72,7 @@ def per_operation(
                 Cell(operation),
                 *(number(row.get(metric, operation), form) for metric in metrics),
             ]
-            for operation in row.operations(*metrics)
+            for operation in row.operations_with(*metrics)
         ]
 
     columns = [*WHO, words("operation"), *metrics.values()]
@@ -99,7 +99,7 @@ def abreast(
         for level in zip(*(places(peers, *measure) for measure in measures.values()), strict=True):
             cells = []
             for at in level:
-                cells += [rank_cell(at), name(at.row), *or_status(at.row, [number(at.figure)])]
+                cells += [rank_cell(at), name(at.row), *or_status(at.row, [number(at.quantity)])]
             lines.append(Line(cells, [place.row for place in level]))
         sections.append(Section(group.title, lines))
     return columns, sections
@@ -110,25 +110,28 @@ def ratio_column(data: ReportData) -> Column:
 
 
 def ratio_caption(data: ReportData) -> str:
-    if data.baseline:
-        return baseline.caption(data)
-    return "Ratios are to the best of the group."
+    if not data.baseline:
+        return "Ratios are to the best of the group."
+    names = {row.entry.kind: row.name for row in data.baseline_rows}
+    if not any(row.completed for row in data.baseline_rows):
+        return f"There are no ratios, since the baseline {listing(names.values())} did not finish."
+    bases = [
+        f"to {name}" + f" ({kind_name(kind)} rows)" * (len(names) > 1)
+        for kind, name in sorted(names.items())
+    ]
+    text = f"Ratios are {listing(bases)}" + ", in the same build" * (len(data.builds) > 1) + "."
+    if len(names) > 1 and any(row.entry.kind not in names for row in data.rows):
+        text += " Other rows have no base: --baseline SCHEME/IMPL gives all rows the same one."
+    return text
 
 
 def ratio_cell(
-    data: ReportData, place: Place, standings: list[Place], by_kind: bool = True
+    data: ReportData, place: RankedRow, standings: list[RankedRow], by_kind: bool = True
 ) -> Cell:
     """A row's figure over the baseline's, or else over the best in its group."""
-    if place.figure is None or not place.row.sound:
-        return Cell(MISSING)
-    if not data.baseline:
-        base = standings[0].row if place.rank else None
-    elif by_kind:
-        base = baseline.base_of(data, place.row)
-    else:
-        base = next(row for row in data.schemes() if row.scheme == data.baseline)
-    reference = base.get(place.figure.metric, place.figure.operation) if base else None
-    return number(ratio(place.figure, reference), factor)
+    if by_kind:
+        place.group = place.group._replace(kind=place.row.entry.kind)
+    return number(data.ratio(place), factor)
 
 
 def lineage(rows: Iterable[Row]) -> list[str]:

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from kembench.analysis.ranking import ratio, scaled
-from kembench.analysis.rows import ReportData, Row, known
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row, known
 from kembench.model.primitive import KEM
 from kembench.report.setting import entry_notes, setting
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words

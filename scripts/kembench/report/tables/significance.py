@@ -2,9 +2,10 @@
 
 from itertools import combinations, pairwise
 
-from kembench.analysis.inference import ALPHA, Observation, holm, processes, welch
+from kembench.analysis.inference import ALPHA, Observation, clusters, holm, welch
 from kembench.analysis.ranking import amount, groups, half_width, places, ratio
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.model.primitive import KEM
 from kembench.report.setting import setting
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
@@ -46,7 +47,7 @@ def significance(data: ReportData) -> Table:
 
 def _tests(data: ReportData, orders: list[list[Row]]) -> dict[tuple[Row, Row, str], float]:
     """Every pair counts towards the correction, since the data chose which are neighbours."""
-    counts = processes(data.results.samples)
+    counts = clusters(data.results.samples)
     observed = {
         (row, name): Observation(amount(time), amount(time) * half_width(time), count)
         for order in orders
@@ -54,7 +55,7 @@ def _tests(data: ReportData, orders: list[list[Row]]) -> dict[tuple[Row, Row, st
         for name in KEM.operation_names
         if (time := row.get("time", name))
         and time.low is not None
-        and (count := counts.get((*row.key, name)))
+        and (count := counts.get((*row.entry.key, name)))
     }
     tests = {
         (first, second, name): (observed[first, name], observed[second, name])

@@ -1,7 +1,8 @@
 """What the schemes are: their claims, and the sizes of their keys and ciphertexts."""
 
 from kembench.analysis.ranking import groups, places
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.report.setting import setting
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
 from kembench.report.tables import parts
@@ -14,7 +15,7 @@ def _name(row: Row) -> Cell:
 
 def wire(data: ReportData) -> Table:
     sections = []
-    for group, peers in groups(data.schemes(), by_kind=False).items():
+    for group, peers in groups(data.schemes.values(), by_kind=False).items():
         standings = places(peers, "wire_bytes")
         lines = []
         for place in standings:
@@ -56,7 +57,7 @@ def wire(data: ReportData) -> Table:
 def side_by_side(data: ReportData) -> Table:
     sizes = {"public key": "pk", "secret key": "sk", "ciphertext": "ct"}
     measures = {over: (f"{size}_bytes", "") for over, size in sizes.items()}
-    sized = [row for row in data.schemes() if row.get("wire_bytes")]
+    sized = [row for row in data.schemes.values() if row.get("wire_bytes")]
     columns, sections = parts.abreast(sized, measures, "bytes", _name, by_kind=False)
     return Table(
         "ranking-sizes",
@@ -71,7 +72,7 @@ def side_by_side(data: ReportData) -> Table:
 
 def failure_rates(data: ReportData) -> Table:
     headers = {"claimed": "claimed", "as_printed": "as printed", "drift_removed": "drift removed"}
-    rows = {row.scheme: row for row in data.schemes()}
+    rows = {row.scheme: row for row in data.schemes.values()}
     lines = []
     for rates in data.results.info.failure_rates:
         if row := rows.get(str(rates.get("scheme"))):

@@ -1,7 +1,7 @@
 """Rankings by time."""
 
 from kembench.analysis.ranking import (
-    Place,
+    RankedRow,
     amount,
     below,
     groups,
@@ -10,7 +10,8 @@ from kembench.analysis.ranking import (
     ratio,
     scaled,
 )
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.model.primitive import KEM
 from kembench.model.status import Status
 from kembench.report.setting import entry_notes, setting
@@ -54,11 +55,13 @@ def ranking(data: ReportData) -> Table:
     )
 
 
-def _ranked(data: ReportData, place: Place, standings: list[Place]) -> list[Cell]:
-    row, total = place.row, place.figure
+def _ranked(data: ReportData, place: RankedRow, standings: list[RankedRow]) -> list[Cell]:
+    row, total = place.row, place.quantity
     times = [*(number(row.get("time", name)) for name in KEM.operation_names), number(total)]
     spread = 100 * half_width(total) if total and total.low is not None else None
-    status = Status.NOISY if row.sound and any(cell.noisy for cell in times) else row.entry.status
+    status = (
+        Status.NOISY if row.completed and any(cell.noisy for cell in times) else row.entry.status
+    )
     return [
         parts.rank_cell(place),
         *parts.who(data, row),
@@ -76,7 +79,7 @@ def _for_scale(data: ReportData) -> list[str]:
     remarks = []
     for row in data.rows:
         total = row.get("total_time")
-        if row.info.category is not None or not row.sound or total is None:
+        if row.info.category is not None or not row.completed or total is None:
             continue
         standings = []
         for group, peers in groups(peer for peer in data.rows if peer.rankable).items():

@@ -1,7 +1,8 @@
 """The times in detail: their spread, what they rest on, and the rejection of ciphertexts."""
 
 from kembench.analysis.ranking import bounds, ratio
-from kembench.analysis.rows import InputDependent, ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import InputDependent, Row
 from kembench.model.primitive import KEM
 from kembench.report.setting import setting
 from kembench.report.table import Cell, Column, Table, number, plain, words
@@ -56,7 +57,7 @@ def input_dependent(data: ReportData) -> Table:
     def lines(row: Row) -> list[list[Cell]]:
         times = {
             name: [row.get(metric, name) for metric in ("time", *statistics.values())]
-            for name in row.operations("time")
+            for name in row.operations_with("time")
         }
         times[KEM.rejections[0].name] = [
             row.get("reject_time", "decaps"),
@@ -121,7 +122,7 @@ def intervals(data: ReportData) -> Table:
     def lines(row: Row) -> list[list[Cell]]:
         return [
             [*parts.who(data, row), Cell(name), *cells(row, name)]
-            for name in row.operations("time")
+            for name in row.operations_with("time")
         ]
 
     return Table(

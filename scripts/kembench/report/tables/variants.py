@@ -1,7 +1,8 @@
 """One scheme against itself: vectorised and portable, build and build, PKE and KEM."""
 
 from kembench.analysis.ranking import groups, places, ratio, scaled
-from kembench.analysis.rows import ReportData, Row
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
 from kembench.model.primitive import KEM, PKE
 from kembench.report.setting import setting
 from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, words
@@ -13,7 +14,7 @@ TIMES = {name: ("time", name) for name in KEM.operation_names} | {"total": ("tot
 
 
 def vectorisation(data: ReportData) -> Table:
-    timed = [row for row in data.having("total_time") if row.sound]
+    timed = [row for row in data.having("total_time") if row.completed]
     sections = []
     for group, peers in groups(timed, by_kind=False).items():
         lines = []

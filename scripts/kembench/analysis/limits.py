@@ -16,7 +16,7 @@ _FACTORS |= {
 
 @dataclass(frozen=True)
 class Limits:
-    """Bytes, or None where there is no limit."""
+    """Each limit is in bytes, or None if it was not given."""
 
     stack: int | None = None
     ram: int | None = None

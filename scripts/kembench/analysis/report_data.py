@@ -1,0 +1,167 @@
+"""A report's data: the chosen rows of a run, and its baseline, limits and subject."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from kembench.analysis.filters import RowFilter, match_baseline
+from kembench.analysis.limits import Limits
+from kembench.analysis.ranking import RankedRow, ordered, ratio
+from kembench.analysis.rows import Row, rows_of
+from kembench.model.primitive import OPERATIONS, Primitive
+from kembench.model.run import Quantity
+from kembench.results.columns import KEY_COLUMNS
+from kembench.results.read import Results
+
+
+class Subject(NamedTuple):
+    """The schemes that a report is about. It opens with their ranks, and highlights their rows."""
+
+    name: str = ""
+    schemes: frozenset[str] = frozenset()
+
+
+def default_subject(rows: Iterable[Row]) -> Subject:
+    family = "KINDI"
+    return Subject(family, frozenset(row.scheme for row in rows if row.info.family == family))
+
+
+def primitives_of(rows: Iterable[Row]) -> list[Primitive]:
+    return list(dict.fromkeys(row.primitive for row in rows))
+
+
+def sum_of_operations(rows: Iterable[Row]) -> str:
+    """What the rows' totals add up, as in `keygen + encaps + decaps`."""
+    return " or ".join(" + ".join(each.operation_names) for each in primitives_of(rows))
+
+
+@dataclass
+class ReportData:
+    results: Results
+    rows: list[Row]
+    subject: Subject
+    limits: Limits
+    row_filter: RowFilter
+    baseline_rows: list[Row]  # What --baseline names. They are among `rows`.
+    added_rows: list[Row]  # The baseline's rows that the filter alone would have left out.
+
+    @classmethod
+    def of(
+        cls,
+        results: Results,
+        row_filter: RowFilter | None = None,
+        baseline: str | None = None,
+        limits: Limits | None = None,
+    ) -> "ReportData":
+        rows, row_filter = rows_of(results), row_filter or RowFilter()
+        chosen = set(row_filter.apply(rows))
+        bases = _baseline_rows(rows, row_filter, baseline) if baseline else []
+        added = [row for row in bases if row not in chosen]
+        rows = [row for row in rows if row in chosen or row in added]
+        subject = default_subject(rows)
+        return cls(results, rows, subject, limits or Limits(), row_filter, bases, added)
+
+    @property
+    def baseline(self) -> str | None:
+        return self.baseline_rows[0].scheme if self.baseline_rows else None
+
+    @cached_property
+    def builds(self) -> list[str]:
+        return list(dict.fromkeys(row.entry.build for row in self.rows))
+
+    @cached_property
+    def primitives(self) -> list[Primitive]:
+        return primitives_of(self.rows)
+
+    @cached_property
+    def operations(self) -> list[str]:
+        """The operations that the rows are ranked by."""
+        return list(dict.fromkeys(n for each in self.primitives for n in each.operation_names))
+
+    @cached_property
+    def sent(self) -> list[str]:
+        """The buffers that cross the network."""
+        return list(dict.fromkeys(name for each in self.primitives for name in each.sent))
+
+    @cached_property
+    def unit(self) -> str:
+        """The unit of the ranked times, or an empty string if nothing was timed."""
+        times = (row.time(name) for row in self.rows for name in OPERATIONS)
+        return next((time.unit for time in times if time), "")
+
+    @property
+    def statistic(self) -> str:
+        timing = self.results.info.timing
+        return timing.statistic if timing else "recorded statistic"
+
+    def lacks(self, *measurements: str) -> bool:
+        """Whether one of these measurements was asked for, and some row did not complete."""
+        asked = set(measurements) & set(self.results.info.measured)
+        return bool(asked) and not all(row.completed for row in self.rows)
+
+    def having(self, *metrics: str) -> list[Row]:
+        return [row for row in self.rows if any(key[0] in metrics for key in row.quantities)]
+
+    def variant(self, row: Row) -> str:
+        """The implementation, with the build if there are several."""
+        return row.entry.implementation + f" {row.entry.build}" * (len(self.builds) > 1)
+
+    def label(self, row: Row) -> str:
+        """The shortest name that is unique among rows of one kind."""
+        name = row.name if self._implementations[row.scheme, row.entry.kind] > 1 else row.scheme
+        return name + f" {row.entry.build}" * (len(self.builds) > 1)
+
+    @cached_property
+    def _implementations(self) -> Counter[tuple[str, str]]:
+        """How many each scheme has of each kind."""
+        distinct = {(row.scheme, row.entry.kind, row.entry.implementation) for row in self.rows}
+        return Counter(each[:2] for each in distinct)
+
+    @cached_property
+    def schemes(self) -> dict[str, Row]:
+        """One row for each scheme, for the values that its implementations share."""
+        chosen: dict[str, Row] = {}
+        for row in sorted(self.rows, key=lambda r: (not r.get("wire_bytes"), not r.completed)):
+            chosen.setdefault(row.scheme, row)
+        return chosen
+
+    def split(self, frame: pd.DataFrame) -> dict[Row, pd.DataFrame]:
+        """The part of one of the folder's files that belongs to each row that did not fail."""
+        parts = dict(iter(frame.groupby(KEY_COLUMNS, sort=False)))
+        return {r: parts[r.entry.key] for r in self.rows if r.entry.key in parts and not r.failed}
+
+    def ratio(self, ranked: RankedRow) -> Quantity | None:
+        """A row's value over the baseline's, or else over the best of its group."""
+        own, base = ranked.quantity, self._base(ranked)
+        if not (own and base and ranked.row.completed):
+            return None
+        return ratio(own, base.get(own.metric, own.operation))
+
+    def _base(self, ranked: RankedRow) -> Row | None:
+        """A baseline is taken from the row's build, and from its kind if there is a choice."""
+        if not self.baseline:
+            return ranked.best if ranked.rank else None
+        if not ranked.group.kind:
+            return self.schemes[self.baseline]
+        entry = ranked.row.entry
+        bases = [base for base in self.baseline_rows if base.entry.build == entry.build]
+        if len({base.entry.kind for base in self.baseline_rows}) > 1:
+            bases = [base for base in bases if base.entry.kind == entry.kind]
+        return next((base for base in bases if base.completed), None)
+
+
+def _baseline_rows(rows: list[Row], row_filter: RowFilter, text: str) -> list[Row]:
+    """The fastest implementation of each kind that `text` names, in all its builds.
+
+    Implementations that --impl selects are preferred, and then those that completed."""
+    pairs = match_baseline(text, [row.entry.key[:2] for row in rows])
+    named = [row for row in rows if row.entry.key[:2] in pairs]
+    selected = set(replace(row_filter, kem=(), category=(), suite=()).apply(rows))
+    named = [row for row in named if row in selected] or named
+    named = [row for row in named if row.completed] or named
+    fastest = {row.entry.kind: row.entry.implementation for row in reversed(ordered(named))}
+    return [row for row in named if row.entry.implementation == fastest[row.entry.kind]]
