@@ -81,12 +81,14 @@ def called(program: Program) -> list[Library]:
     if not found and not may_open_libraries(program):
         return []
 
-    ours = symbols.table(toolchain, program.plan.graph.steps[program.executable].inputs).defined
-    wanted = symbols.table(toolchain, [program.adapter, *program.objects]).undefined - ours
+    in_program = symbols.table(
+        toolchain, program.plan.graph.steps[program.executable].inputs
+    ).defined
+    wanted = symbols.table(toolchain, [program.adapter, *program.objects]).undefined - in_program
     tables = {file: symbols.table(toolchain, [file]) for file in archives(list(found.values()))}
     for _ in tables:  # One static library may call another.
         reached = [table for table in tables.values() if table.defined & wanted]
-        wanted = wanted.union(*(table.undefined - ours for table in reached))
+        wanted = wanted.union(*(table.undefined - in_program for table in reached))
     imported = wanted & symbols.table(toolchain, [program.executable]).undefined
 
     def is_called(library: Library) -> bool:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from kembench.build.lto import machine_code
 from kembench.build.toolchain import Toolchain
 from kembench.util import tools
+from kembench.util.hashing import digest
 
 _KECCAK = re.compile(r"keccak.*(permut|round_?const)|f1600|keccak_?[fp]$", re.IGNORECASE)
 _GENERATOR = re.compile(r"_?(getrandom|getentropy|arc4random\w*|RAND_\w*bytes|s?rand(om)?)$")
@@ -24,11 +26,16 @@ class SymbolTable:
     undefined: set[str] = field(default_factory=set)
 
 
-def _listing(toolchain: Toolchain, files: Iterable[Path], *options: str) -> list[list[str]]:
-    readable = [str(machine_code(toolchain, file)) for file in files]
-    done = tools.run([toolchain.tool("nm"), "-P", *options, *readable])
-    lines = [line for line in done.stdout.splitlines() if line and not line.endswith(":")]
+@lru_cache(maxsize=256)
+def _nm(command: tuple[str | Path, ...], _hashes: tuple[str, ...]) -> list[list[str]]:
+    """nm is slow to start, and the same files are asked about many times."""
+    lines = [line for line in tools.run(command).stdout.splitlines() if not line.endswith(":")]
     return [words for line in lines if len(words := line.split()) > 1]
+
+
+def _listing(toolchain: Toolchain, files: Iterable[Path], *options: str) -> list[list[str]]:
+    readable = [machine_code(toolchain, file) for file in files]
+    return _nm((toolchain.tool("nm"), "-P", *options, *readable), tuple(map(digest, readable)))
 
 
 def _in_c(toolchain: Toolchain, symbol: str) -> str:
