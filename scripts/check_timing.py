@@ -129,6 +129,7 @@ def load(folder: Path, options: list[str]) -> None:
 
 
 def twins(folder: Path, options: list[str]) -> None:
+    """Enter each implementation twice in one run. The two intervals should overlap."""
     both = times(folder / "twins", [*options, "--cflags", "-O3", "--cflags", "-O3"]).groupby(KEY)
     tied = both["low"].max() <= both["high"].min()
     print(f"entered twice: {tied.sum()} of {len(tied)} times tie")

@@ -1,7 +1,6 @@
 """Print what `kembench doctor` finds: the tools, the machine, its counters and its noise."""
 
 import shlex
-import subprocess
 from contextlib import closing
 
 from kembench.catalogue.selection import Selection
@@ -43,7 +42,7 @@ def _line(name: str, state: str, cure: str | None = "") -> None:
 def _first_line(program: str, *arguments: str) -> str:
     if not (path := tools.find(program)):
         return ""
-    done = subprocess.run([path, *arguments], capture_output=True, text=True, check=False)
+    done = tools.run([path, *arguments])
     return done.stdout.partition("\n")[0] if done.returncode == 0 else ""
 
 

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import subprocess
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -43,7 +42,7 @@ class _Implementation:
 def _predefined(toolchain: Toolchain, *flags: str) -> set[str]:
     """The macros that the compiler defines with these flags; none if it refuses them."""
     command = [*toolchain.command, *toolchain.flags, *flags, "-dM", "-E", "-x", "c", os.devnull]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = tools.run(command)
     macros = set(re.findall(r"^#define (\w+)", done.stdout, re.MULTILINE))
     if not macros and not flags:
         raise UsageError(f"The compiler does not work. Check --cc and --cflags:\n{done.stderr}")
@@ -59,7 +58,7 @@ def any_toolchain(compiler: str | None, flags: str | None) -> Toolchain:
         raise UsageError("--cc is empty. Name a compiler, such as gcc or clang.")
     command = [str(Path(tools.require(words[0])).absolute()), *words[1:]]
     own = split_words(DEFAULT_FLAGS if flags is None else flags, "--cflags")
-    banner = subprocess.run([*command, "--version"], capture_output=True, text=True, check=False)
+    banner = tools.run([*command, "--version"])
     name = " ".join([Path(words[0]).name, *words[1:], *own])
     toolchain = Toolchain(name, command, own, banner.stdout, "", "", static=False)
     macros = _predefined(toolchain)
@@ -158,7 +157,7 @@ def _archiver(toolchain: Toolchain) -> list[str]:
 def _archive(toolchain: Toolchain, objects: list[Path], output: Path) -> None:
     with replacing(output) as scratch:
         command = [*_archiver(toolchain), "rcs", str(scratch), *map(str, objects)]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        done = tools.run(command)
         if done.returncode != 0:
             raise KembenchError(f"{command[0]} could not write {output}:\n{done.stderr}")
 
