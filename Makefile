@@ -1,8 +1,8 @@
-# The front door. It stays within GNU make 3.81, which is what macOS has.
+# Short forms of the kembench commands. This file must work with GNU make 3.81, which macOS has.
 #
 #   make bench KEM='kindi-* ml-kem-768' IMPL=avx2 MEASURE=time OUT=results/mine
 #
-# Also SUITE, CATEGORY, ADD, TARGET, CC, CFLAGS, and ARGS for any other option.
+# The other variables are SUITE, CATEGORY, ADD, TARGET, CC and CFLAGS. ARGS takes any other option.
 
 KEMBENCH = .venv/bin/kembench
 PIP = .venv/bin/python -m pip install --quiet --disable-pip-version-check $(PINS)
@@ -14,12 +14,12 @@ else
 PINS = -c constraints.txt
 endif
 
-# Values stay text: make never expands them, and the shell reads them from the environment.
+# Values stay as typed: make never expands them, and the shell reads them from the environment.
 TEXTS = KEM IMPL SUITE CATEGORY ADD MEASURE OUT TARGET CC CFLAGS ARGS
 GIVEN := $(foreach name,$(TEXTS),$(if $(filter undefined default,$(origin $(name))),,$(name)))
 $(foreach name,$(GIVEN),$(eval override $(name) := $$(value $(name)))$(eval export $(name)))
 
-# $(call option,--kem,KEM)
+# $(call option,--kem,KEM) gives --kem="$KEM" if the user set KEM, and otherwise nothing.
 option = $(if $(and $(filter $(2),$(GIVEN)),$($(2))),$(1)="$$$(2)")
 
 COMPILER = $(call option,--cc,CC)

@@ -1,17 +1,17 @@
-/* The harness's memory. It is mapped, not allocated, so the heap is the scheme's alone. */
+/* The runner's own memory. It comes from mmap, so that only the scheme uses the heap. */
 #ifndef KEMBENCH_BUFFER_H
 #define KEMBENCH_BUFFER_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Zeroed, resident and 64-byte aligned. It lasts until the process ends. */
+/* A buffer that is zeroed, resident and 64-byte aligned. It lasts until the process ends. */
 void *buffer_new(size_t size);
 
-/* The same, with a wide margin on each side that buffer_check inspects. */
+/* The same, with 64 KiB of guard bytes before and after it. */
 uint8_t *buffer_new_guarded(size_t size);
 
-/* Fail, naming the buffer and the operation, if a margin has been written to. */
+/* Fail, naming the buffer and the operation, if a guard byte has been overwritten. */
 void buffer_check(const uint8_t *buffer, size_t size, const char *name, const char *operation);
 
 #endif

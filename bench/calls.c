@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "arguments.h"
 #include "buffer.h"
 #include "generator.h"
 #include "keys.h"
@@ -9,15 +10,19 @@
 #include "predictor.h"
 #include "probe.h"
 #include "runner.h"
-#include "scheme.h"
 
-enum { CACHE_LINE = 64, MOST_TOUCHED = 16384, PAGE = 4096, MOST_JOBS = 16 };
+enum { CACHE_LINE = 64, MOST_PRELOADED = 16384, PAGE = 4096, CONTROLS = 2 };
 
 /* A new process runs slower at first: on Zen 3, by up to 15% and for about a millisecond. */
 enum { SETTLING_NANOSECONDS = 2000000 };
 
 static uint64_t input_seed;
 static const uint8_t *last_key;
+
+/* The address of the public key tells one key pair from another. */
+static const uint8_t *key_of(const struct call *call) {
+    return call->args.buffers[public_key_index()];
+}
 
 /* Preparing an input and running it draw different random bytes. */
 static void seed_input(const struct call *call, bool is_preparing) {
@@ -32,6 +37,7 @@ static struct calls prepare_calls(const struct operation *operation, const char 
     }
     const size_t count = length < most ? length : most;
     const struct calls calls = {buffer_new(count * sizeof *calls.each), count};
+    const bool needs_key = (operation->reads & key_pair_buffers()) != 0;
     for (struct call *call = calls.each; call < calls.each + count; call++) {
         char *end = NULL;
         call->operation = operation;
@@ -41,10 +47,13 @@ static struct calls prepare_calls(const struct operation *operation, const char 
         }
         call->key = strtoull(end + 1, &end, 10);
         list = end + 1;
-        slot_init(&call->slot, operation->needs_key ? keys_get(call->key) : NULL);
+        if (needs_key) {
+            call->args = *keys_get(call->key);
+        }
+        arguments_allocate(&call->args, needs_key ? ~key_pair_buffers() : ALL_BUFFERS);
         seed_input(call, true);
-        operation->prepare(&call->slot);
-        last_key = operation->needs_key ? call->slot.pk : last_key;
+        operation->prepare(&call->args);
+        last_key = needs_key ? key_of(call) : last_key;
     }
     return calls;
 }
@@ -58,7 +67,8 @@ static size_t prepare_jobs(const struct operation *operation, struct job *jobs) 
             uint64_t least[2] = {0, 0};
             snprintf(name, sizeof name, "%s_warm_up", operation->name);
             option_numbers(name, least, 2);
-            /* A slow operation has two warm-up inputs: enough for one to have another key. */
+            /* A slow operation gets only two warm-up inputs, so that one of them has another key
+             * than the timed call. */
             const size_t most = least[0] > 1 ? SIZE_MAX : 2;
             struct job *job = &jobs[count++];
             *job = (struct job){operation, .least_warm_ups = least[0],
@@ -72,14 +82,15 @@ static size_t prepare_jobs(const struct operation *operation, struct job *jobs) 
 
 void call_run(void *argument) {
     struct call *call = argument;
-    call->operation->run(&call->slot);
+    call->operation->run(&call->args);
 }
 
 static void warm_up_once(struct job *job) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): prepare_calls makes at least one call. */
     struct call *call = &job->warm_up.each[job->warm_ups_made++ % job->warm_up.count];
     seed_input(call, false);
     measurement_rehearse(call_run, call);
-    last_key = call->slot.pk;
+    last_key = key_of(call);
 }
 
 static void warm_up(struct job *job, uint64_t nanoseconds) {
@@ -90,15 +101,21 @@ static void warm_up(struct job *job, uint64_t nanoseconds) {
     }
 }
 
-static void touch(const volatile uint8_t *bytes, size_t size) {
-    for (size_t i = 0; size <= MOST_TOUCHED && i < size; i += CACHE_LINE) {
-        (void)bytes[i];
+/* Read into the cache the buffers that should start there, unless they would crowd it. */
+static void preload(const struct arguments *args) {
+    const struct buffer *buffers = scheme_primitive()->buffers;
+    for (size_t i = 0; buffers[i].name; i++) {
+        const volatile uint8_t *bytes = args->buffers[i];
+        const size_t size = buffers[i].is_preloaded ? *buffers[i].size : 0;
+        for (size_t at = 0; size <= MOST_PRELOADED && at < size; at += CACHE_LINE) {
+            (void)bytes[at];
+        }
     }
 }
 
 void call_begin(struct job *job, struct call *call) {
     for (;;) {
-        for (size_t i = 0; i < job->warm_up.count && last_key == call->slot.pk; i++) {
+        for (size_t i = 0; i < job->warm_up.count && last_key == key_of(call); i++) {
             warm_up_once(job); /* A scheme may remember its last key. */
         }
         if (measurement_begin(&call->measurement)) {
@@ -109,29 +126,28 @@ void call_begin(struct job *job, struct call *call) {
         }
     }
     seed_input(call, false);
-    touch(call->slot.pk, kembench_sizes.pk); /* Inputs start in the cache, as if just received. */
-    touch(call->slot.sk, kembench_sizes.sk);
-    touch(call->slot.ct, kembench_sizes.ct);
-    last_key = call->slot.pk;
+    preload(&call->args);
+    last_key = key_of(call);
 }
 
-static void run_synthetic(struct slot *slot) {
-    (void)slot;
+static void run_synthetic(struct arguments *args) {
+    (void)args;
     probe_synthetic();
 }
 
-static void run_idle(struct slot *slot) {
-    (void)slot;
+static void run_idle(struct arguments *args) {
+    (void)args;
 }
 
-static bool always_right(struct slot *slot) {
-    (void)slot;
+static bool always_right(struct arguments *args) {
+    (void)args;
     return true;
 }
 
 void jobs_run(void (*measure)(struct job *), void (*report)(struct job *)) {
-    /* These check the method: work of known length, and none at all to see the probes alone. */
-    static const struct operation controls[] = {
+    /* Two controls check the timing method: `synthetic` is work of known length, and `idle` is no
+     * work, which shows the probes alone. */
+    static const struct operation controls[CONTROLS + 1] = {
         {.name = "synthetic", .prepare = run_idle, .run = run_synthetic, .is_right = always_right},
         {.name = "idle", .prepare = run_idle, .run = run_idle, .is_right = always_right},
         {0},
@@ -140,6 +156,7 @@ void jobs_run(void (*measure)(struct job *), void (*report)(struct job *)) {
     input_seed = option_number("input_seed", 0);
     measurement_open();
 
+    /* Move the code, the stack and the buffers, so that no one layout decides the time. */
     uint16_t offsets[2];
     generator((uint8_t *)offsets, sizeof offsets);
     platform_move_code(seed);
@@ -147,11 +164,12 @@ void jobs_run(void (*measure)(struct job *), void (*report)(struct job *)) {
     *padding = 0;
     buffer_new(offsets[1] % PAGE);
 
-    struct job jobs[MOST_JOBS];
-    size_t count = prepare_jobs(operations, jobs);
+    struct job jobs[MOST_OPERATIONS + CONTROLS];
+    size_t count = prepare_jobs(scheme_operations(), jobs);
     count += prepare_jobs(controls, jobs + count);
 
-    predictor_flood(seed); /* The predictor has learnt the keys while the inputs were prepared. */
+    /* The branch predictor has learnt the keys while the inputs were prepared. */
+    predictor_flood(seed);
     for (size_t i = 0; i < count; i++) {
         struct job *job = &jobs[(seed + i) % count];
         warm_up(job, job->warm_up_nanoseconds + (i == 0 ? SETTLING_NANOSECONDS : 0));

@@ -1,9 +1,9 @@
-/* The calls that one process makes of each operation, for the commands that depend on time.
+/* The calls that one worker process makes of each operation, in the time and sample commands.
  *
  * Each operation is an option, NAME=input:key,input:key,... An input is a number that seeds
  * randombytes, together with input_seed=, and a key is an index into the file of keys.h. Any
- * process can therefore make the same call again. warm_up= lists the untimed calls likewise, and
- * NAME_warm_up=calls,nanoseconds says how many of them to make at least, and for how long. */
+ * process can therefore make the same call again. warm_up= lists the untimed calls in the same way,
+ * and NAME_warm_up=calls,nanoseconds says how many of them to make at least, and for how long. */
 #ifndef KEMBENCH_CALLS_H
 #define KEMBENCH_CALLS_H
 
@@ -12,7 +12,7 @@
 
 struct call {
     const struct operation *operation;
-    struct slot slot;
+    struct arguments args;
     uint64_t input, key;
     struct measurement measurement;
 };
@@ -22,6 +22,7 @@ struct calls {
     size_t count;
 };
 
+/* All the calls of one operation. */
 struct job {
     const struct operation *operation;
     struct calls measured, warm_up;
@@ -32,8 +33,9 @@ struct job {
  * finally `report` each. Code, stack and buffers lie at other addresses for every seed=. */
 void jobs_run(void (*measure)(struct job *), void (*report)(struct job *));
 
-/* Wait for an undisturbed core and run the probes that precede `call`. The last call before it has
- * used another key. Whether a call starts is decided here, and so never by its cost. */
+/* Wait for an undisturbed core and run the probes that precede `call`. If the previous call used
+ * the same key, a warm-up call on another key comes first. Whether a call is timed is decided here,
+ * before it runs, so the decision cannot depend on the call's cost. */
 void call_begin(struct job *job, struct call *call);
 
 /* Make the call. The argument is a struct call. */

@@ -2,13 +2,18 @@
 
 #include <inttypes.h>
 
+#include "arguments.h"
 #include "buffer.h"
+#include "operations.h"
 #include "platform.h"
 #include "runner.h"
-#include "scheme.h"
 
 static long pair_bytes(void) {
-    return (long)(kembench_sizes.pk + kembench_sizes.sk);
+    size_t bytes = 0;
+    for (const struct buffer *buffer = scheme_primitive()->buffers; buffer->name; buffer++) {
+        bytes += buffer->in_key_pair ? *buffer->size : 0;
+    }
+    return (long)bytes;
 }
 
 void command_keys(void) {
@@ -18,16 +23,15 @@ void command_keys(void) {
     FILE *file = fopen(path, "ab");
     bool written = file != NULL && fseek(file, 0, SEEK_END) == 0;
     uint64_t count = written ? (uint64_t)(ftell(file) / pair_bytes()) : 0;
-    struct slot slot;
-    slot_init(&slot, NULL);
+    struct arguments args = {0};
+    arguments_allocate(&args, ALL_BUFFERS);
     for (; written && count < most && (count < least || platform_nanoseconds() < deadline);
          count++) {
-        operations->run(&slot);
-        if (slot.status != 0) {
-            operation_check(operations, &slot);
+        key_generation()->run(&args);
+        if (args.status != 0) {
+            operation_check(key_generation(), &args);
         }
-        written = fwrite(slot.pk, kembench_sizes.pk, 1, file) == 1 &&
-                  fwrite(slot.sk, kembench_sizes.sk, 1, file) == 1;
+        written = arguments_write(file, &args, key_pair_buffers());
     }
     if (file == NULL || fclose(file) != 0 || !written) {
         fail(FAILED_USAGE, "cannot write %s: is the disk full?", path);
@@ -35,21 +39,19 @@ void command_keys(void) {
     fprintf(results, "{\"keys\":%" PRIu64 "}\n", count);
 }
 
-const struct slot *keys_get(uint64_t index) {
-    static struct slot *loaded[MOST_KEYS];
+const struct arguments *keys_get(uint64_t index) {
+    static struct arguments *loaded[MOST_KEYS];
     static FILE *file;
     const char *path = option_text("store", "keys");
     if (index >= MOST_KEYS) {
         fail(FAILED_USAGE, "a key's index must be below %d", MOST_KEYS);
     }
     if (loaded[index] == NULL) {
-        struct slot *slot = loaded[index] = buffer_new(sizeof *slot);
-        slot->pk = buffer_new(kembench_sizes.pk);
-        slot->sk = buffer_new(kembench_sizes.sk);
+        struct arguments *args = loaded[index] = buffer_new(sizeof *args);
+        arguments_allocate(args, key_pair_buffers());
         file = file ? file : fopen(path, "rb");
         if (file == NULL || fseek(file, (long)index * pair_bytes(), SEEK_SET) != 0 ||
-            fread(slot->pk, kembench_sizes.pk, 1, file) != 1 ||
-            fread(slot->sk, kembench_sizes.sk, 1, file) != 1) {
+            !arguments_read(file, args, key_pair_buffers())) {
             fail(FAILED_USAGE, "cannot read key %" PRIu64 " from %s", index, path);
         }
     }

@@ -1,7 +1,8 @@
-/* The loop command: repeat one operation for a while, for a meter outside the process to watch. */
+/* The loop command: repeat one operation for ms= milliseconds, while an energy meter is read. */
 #include <inttypes.h>
 #include <time.h>
 
+#include "arguments.h"
 #include "operations.h"
 #include "platform.h"
 #include "runner.h"
@@ -14,28 +15,28 @@ static void sleep_for(uint64_t nanoseconds) {
               NULL);
 }
 
-/* With store=, the keys come from that file, which the first such process writes. With idle=1 it
- * sleeps instead of repeating, and does all else the same. */
+/* With store=, the keys come from that file, which is written if it is missing. With idle=1 the
+ * process sleeps instead of repeating the operation, and does everything else in the same way. */
 void command_loop(void) {
     const struct operation *operation = operation_named(option_text("operation", ""));
     const uint64_t duration = option_number("ms", 1000) * 1000000;
     const char *store = option_text("store", NULL);
-    struct slot slots[KEYS];
+    struct arguments inputs[KEYS] = {0};
     for (size_t i = 0; i < KEYS; i++) {
-        slot_init(&slots[i], NULL);
+        arguments_allocate(&inputs[i], ALL_BUFFERS);
     }
-    if (store == NULL || !slots_load(store, slots, KEYS, SLOT_KEYS)) {
+    if (store == NULL || !arguments_load(store, inputs, KEYS, key_pair_buffers())) {
         for (size_t i = 0; i < KEYS; i++) {
-            operations->run(&slots[i]);
+            key_generation()->run(&inputs[i]);
         }
         if (store != NULL) {
-            slots_save(store, slots, KEYS, SLOT_KEYS);
+            arguments_save(store, inputs, KEYS, key_pair_buffers());
         }
     }
     for (size_t i = 0; i < KEYS; i++) {
-        operation->prepare(&slots[i]);
+        operation->prepare(&inputs[i]);
     }
-    operation->run(&slots[KEYS - 1]);
+    operation->run(&inputs[KEYS - 1]);
 
     const bool idle = option_number("idle", 0) != 0;
     const uint64_t start = platform_nanoseconds();
@@ -45,10 +46,10 @@ void command_loop(void) {
         if (idle) {
             sleep_for(duration - elapsed);
         } else {
-            operation->run(&slots[calls++ % KEYS]);
+            operation->run(&inputs[calls++ % KEYS]);
         }
         elapsed = platform_nanoseconds() - start;
     } while (elapsed < duration);
-    operation_check(operation, &slots[KEYS - 1]);
+    operation_check(operation, &inputs[KEYS - 1]);
     fprintf(results, "{\"calls\":%" PRIu64 ",\"ns\":%" PRIu64 "}\n", calls, elapsed);
 }

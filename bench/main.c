@@ -1,4 +1,5 @@
-/* The runner: linked with each implementation, it verifies, times and profiles that one. */
+/* The runner: a program that is linked with one implementation, and verifies, times and profiles
+ * it. */
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -14,7 +15,8 @@
 #include "runner.h"
 #include "scheme.h"
 
-/* Above the descriptors that a scheme may write to by mistake, and below any limit on them. */
+/* The results' file descriptor is above those that a scheme may write to by mistake, and below any
+ * system's limit. */
 enum { LOWEST_RESULTS_DESCRIPTOR = 19 };
 
 FILE *results;
@@ -25,14 +27,16 @@ static const struct command {
     const char *name;
     void (*run)(void);
 } commands[] = {
-    {"info", command_info},           {"kat", command_kat},       {"check", command_check},
-    {"counters", command_counters},   {"time", command_time},     {"loop", command_loop},
-    {"prepare", command_prepare},     {"paint", command_paint},   {"massif", command_massif},
-    {"callgrind", command_callgrind}, {"sample", command_sample}, {"audit", command_audit},
-    {"keys", command_keys},
+    {"info", command_info},       {"kat", command_kat},
+    {"check", command_check},     {"counters", command_counters},
+    {"time", command_time},       {"loop", command_loop},
+    {"prepare", command_prepare}, {"paint", command_paint},
+    {"massif", command_massif},   {"callgrind", command_callgrind},
+    {"sample", command_sample},   {"audit", command_audit},
+    {"keys", command_keys},       {"primitives", command_primitives},
 };
 
-static void *work(void *argument) {
+static void *run_command(void *argument) {
     const struct command *command = argument;
     sigset_t none;
     sigemptyset(&none);
@@ -49,23 +53,23 @@ static void *work(void *argument) {
     return NULL;
 }
 
-/* A thread's stack can be as deep as a scheme needs, whatever the user's limit is. */
+/* Commands run in a thread, whose stack can be as deep as a scheme needs whatever ulimit says. */
 static void run_on_deep_stack(const struct command *command) {
     sigset_t all;
     sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, NULL); /* Timers are for the worker. */
+    pthread_sigmask(SIG_SETMASK, &all, NULL); /* The new thread gets the signals. */
 
     pthread_attr_t attributes;
-    pthread_t worker;
+    pthread_t thread;
     if (pthread_attr_init(&attributes) != 0 ||
-        pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES) != 0 ||
-        pthread_create(&worker, &attributes, work, (void *)command) != 0) {
-        fail(FAILED_USAGE, "cannot start a thread with a stack of %zu bytes", WORKER_STACK_BYTES);
+        pthread_attr_setstacksize(&attributes, COMMAND_STACK_BYTES) != 0 ||
+        pthread_create(&thread, &attributes, run_command, (void *)command) != 0) {
+        fail(FAILED_USAGE, "cannot start a thread with a stack of %zu bytes", COMMAND_STACK_BYTES);
     }
-    pthread_join(worker, NULL);
+    pthread_join(thread, NULL);
 }
 
-/* A child process must neither add to the results nor keep their reader waiting. */
+/* A child process must not write to the results, or hold their pipe open. */
 static void close_results(void) {
     close(results_descriptor);
 }

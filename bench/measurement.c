@@ -7,7 +7,7 @@
 #include "probe.h"
 #include "runner.h"
 
-/* A call that ends sooner was not preempted, and is spared the system call that would tell. */
+/* A call that is shorter than this was not preempted, so no system call is made to find out. */
 enum { PREEMPTIBLE_NANOSECONDS = 100000 };
 
 struct usage {
@@ -18,7 +18,7 @@ struct usage {
 static struct stopwatch watch;
 static uint64_t scale;
 static uint64_t highest_ratio; /* Of the throughput probe to the latency probe, in thousandths. */
-static uint64_t patience;
+static uint64_t patience;      /* Nanoseconds left to wait for an undisturbed core. */
 static struct usage last_usage;
 static bool usage_is_stale = true;
 
@@ -26,7 +26,7 @@ static uint64_t nanoseconds_of(struct timeval time) {
     return (uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_usec * 1000U;
 }
 
-/* The time since the last call in which this process was ready to run, but was not running. */
+/* For how long this process was ready to run but not running, since this function last ran. */
 static uint64_t time_preempted(void) {
     struct rusage own;
     getrusage(RUSAGE_SELF, &own);
@@ -70,27 +70,27 @@ static void do_nothing(void *unused) {
 
 void measurement_take(struct measurement *measurement, void (*work)(void *), void *argument) {
     const uint64_t start = platform_nanoseconds();
-    measurement->lap = stopwatch_time(watch, work, argument);
+    measurement->work = stopwatch_time(watch, work, argument);
     const uint64_t elapsed = platform_nanoseconds() - start;
     measurement->after = run_probes();
-    stopwatch_time(watch, do_nothing, NULL); /* The first lap mispredicts its call. */
+    stopwatch_time(watch, do_nothing, NULL); /* This first call is mispredicted. */
     measurement->empty = stopwatch_time(watch, do_nothing, NULL);
     measurement->preempted = elapsed > PREEMPTIBLE_NANOSECONDS ? time_preempted() : 0;
 }
 
 void measurement_rehearse(void (*work)(void *), void *argument) {
     stopwatch_time(watch, work, argument);
-    usage_is_stale = true; /* The next call is not to be charged with this one's preemptions. */
+    usage_is_stale = true; /* Preemptions here must not count against the next call. */
 }
 
 void measurement_print(const struct measurement *s) {
     const uint64_t numbers[] = {
-        s->before.latency, s->before.throughput, s->after.latency,    s->after.throughput,
-        s->lap.count,      s->lap.ticks,         s->lap.instructions, s->empty.count,
+        s->before.latency, s->before.throughput, s->after.latency,     s->after.throughput,
+        s->work.count,     s->work.ticks,        s->work.instructions, s->empty.count,
         s->empty.ticks,    s->preempted,
     };
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         fprintf(results, "%" PRIu64 ",", numbers[i]);
     }
-    fprintf(results, "%d", s->lap.valid && s->empty.valid);
+    fprintf(results, "%d", s->work.valid && s->empty.valid);
 }

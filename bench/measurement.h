@@ -10,8 +10,8 @@ struct probes {
 
 struct measurement {
     struct probes before, after;
-    struct lap lap;
-    struct lap empty;   /* A lap around no work, which gives the stopwatch's overhead. */
+    struct span work;
+    struct span empty;  /* Around an empty function, which gives the stopwatch's overhead. */
     uint64_t preempted; /* Nanoseconds for which the system ran something else on the core. */
 };
 
@@ -25,10 +25,11 @@ bool measurement_begin(struct measurement *measurement);
 /* Time the work, and run the probes that follow it. */
 void measurement_take(struct measurement *measurement, void (*work)(void *), void *argument);
 
-/* Run the work by the same path and keep nothing, so that the path is warm too. */
+/* Run the work through the stopwatch and discard the time, to warm up the stopwatch too. */
 void measurement_rehearse(void (*work)(void *), void *argument);
 
-/* Write its numbers between commas, in the order that the Python package reads them. */
+/* Print the numbers with commas between them, in the order that
+ * scripts/kembench/measure/time/samples.py reads them. */
 void measurement_print(const struct measurement *measurement);
 
 #endif

@@ -1,9 +1,10 @@
 #include "predictor.h"
 
-/* Of 64 branches each. Zen 4 and Zen 5 forget nearly all after half of these. */
+/* Each round has 64 branches. Zen 4 and Zen 5 have forgotten nearly everything after half of them.
+ */
 enum { ROUNDS = 2048 };
 
-/* The assembly keeps it a branch, and each copy at an address of its own. */
+/* The inline assembly stops the compiler from removing the branch, or merging its copies. */
 #define BRANCH                                                                                     \
     if (bits & 1) {                                                                                \
         __asm__ volatile("nop");                                                                   \

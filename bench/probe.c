@@ -1,5 +1,5 @@
-/* Assembly, so that no compiler or flag can change the instructions. The operand is a register
- * loaded from memory, since some cores fold immediates away while renaming. */
+/* The probes are in assembly, so that no compiler or flag can change the instructions. The operand
+ * is a register loaded from memory, since some cores fold immediates away while renaming. */
 #include "probe.h"
 
 #if defined(__x86_64__)

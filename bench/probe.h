@@ -1,10 +1,11 @@
-/* Code of known length, whose time tells the core's frequency and whether anything shares it. */
+/* The probes: code of known length, whose time tells the core's frequency and whether anything else
+ * is using the core. */
 #ifndef KEMBENCH_PROBE_H
 #define KEMBENCH_PROBE_H
 
 #include <stdint.h>
 
-/* At scale 1. scripts/kembench/timing/samples.py has the same figures. */
+/* The lengths at scale 1. scripts/kembench/measure/time/counters.py has the same values. */
 enum { LATENCY_PROBE_CYCLES = 8192, THROUGHPUT_PROBE_ADDS = 32768, SYNTHETIC_CYCLES = 96000 };
 
 /* One chain of dependent adds and xors between registers: one cycle each. */

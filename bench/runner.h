@@ -5,18 +5,19 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Exit statuses, apart from those that a scheme's own call of exit() is likely to use. */
+/* The exit statuses of a failure. They avoid those that a scheme is likely to pass to exit(). */
 enum failure { FAILED_USAGE = 70, FAILED_MISMATCH, FAILED_OVERRUN, FAILED_COUNTER };
 
-#define WORKER_STACK_BYTES ((size_t)256 << 20)
+#define COMMAND_STACK_BYTES ((size_t)256 << 20)
 
 /* Where results go. A scheme's own standard output is sent to standard error. */
 extern FILE *results;
 
-/* The last line of a command that ran to its end. Status 0 may be a scheme's own exit(0). */
+/* The last line of a command that ran to its end. The exit status cannot show that, since a scheme
+ * may call exit(0). */
 #define END_OF_RESULTS "{}\n"
 
-/* Explain on standard error, and exit. */
+/* Print a message on standard error, and exit. */
 _Noreturn void fail(enum failure status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
@@ -24,10 +25,11 @@ void options_set(int count, char **arguments);
 const char *option_text(const char *key, const char *fallback);
 uint64_t option_number(const char *key, uint64_t fallback);
 
-/* The numbers of an option such as key=1,2,3. Returns 0 if it was not given. */
+/* Read the numbers of an option such as key=1,2,3. Returns 0 if it was not given. */
 int option_numbers(const char *key, uint64_t *numbers, size_t count);
 
 void command_info(void);
+void command_primitives(void);
 void command_kat(void);
 void command_check(void);
 void command_counters(void);

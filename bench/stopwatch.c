@@ -21,9 +21,9 @@ struct stopwatch stopwatch_open(const char *counter, const char *timer) {
     return (struct stopwatch){open_counter(counter), open_counter(timer)};
 }
 
-/* Never inlined, so that the overhead measured on empty work is that of every lap. */
-__attribute__((noinline)) struct lap stopwatch_time(struct stopwatch watch, void (*work)(void *),
-                                                    void *argument) {
+/* Never inlined, so that the overhead measured on empty work is that of all work. */
+__attribute__((noinline)) struct span stopwatch_time(struct stopwatch watch, void (*work)(void *),
+                                                     void *argument) {
     struct reading before = {0}, start = {0}, stop = {0}, after = {0};
     const bool separate = watch.counter != watch.timer;
     if (separate) {
@@ -41,10 +41,10 @@ __attribute__((noinline)) struct lap stopwatch_time(struct stopwatch watch, void
     const bool valid =
         after.missed == before.missed && after.count >= before.count && stop.count >= start.count;
     if (!valid) {
-        return (struct lap){0};
+        return (struct span){0};
     }
-    return (struct lap){after.count - before.count, stop.count - start.count,
-                        after.instructions - before.instructions, true};
+    return (struct span){after.count - before.count, stop.count - start.count,
+                         after.instructions - before.instructions, true};
 }
 
 uint64_t stopwatch_probe(struct stopwatch watch, void (*probe)(uint64_t), uint64_t scale) {

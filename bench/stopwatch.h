@@ -8,17 +8,18 @@ struct stopwatch {
     const struct counter *counter, *timer; /* Often the same. */
 };
 
-struct lap {
+/* What the counter and the timer advanced by during one piece of work. */
+struct span {
     uint64_t count, ticks, instructions;
-    bool valid; /* The counter ran forwards all the while. */
+    bool valid; /* The counter ran forwards, and without a gap. */
 };
 
-/* Open the two by name, or fail. */
+/* Open the counter and the timer by name, or fail. */
 struct stopwatch stopwatch_open(const char *counter, const char *timer);
 
-struct lap stopwatch_time(struct stopwatch watch, void (*work)(void *), void *argument);
+struct span stopwatch_time(struct stopwatch watch, void (*work)(void *), void *argument);
 
-/* Timer ticks of one of the probes. */
+/* The timer ticks that a probe of probe.h takes. */
 uint64_t stopwatch_probe(struct stopwatch watch, void (*probe)(uint64_t), uint64_t scale);
 
 #endif

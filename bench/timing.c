@@ -1,6 +1,7 @@
-/* The time command: time each of the calls of calls.h alone, with the probes before and after. */
+/* The time command: time each call of calls.h separately, with the probes before and after. */
 #include <inttypes.h>
 
+#include "arguments.h"
 #include "calls.h"
 #include "runner.h"
 
@@ -19,12 +20,13 @@ static void check_and_print(struct job *job) {
     for (size_t i = 0; i < job->measured.count; i++) {
         struct call *call = &job->measured.each[i];
         fprintf(results, "%s[%" PRIu64 ",%" PRIu64 ",%" PRIu32 ",", i ? "," : "", call->input,
-                call->key, slot_digest(&call->slot));
+                call->key, arguments_digest(&call->args));
         measurement_print(&call->measurement);
         fputc(']', results);
+        /* A check that runs other operations is slow, so only the last call has it. */
         const bool is_last = i + 1 == job->measured.count;
-        if (!job->operation->check_is_costly || is_last || call->slot.status != 0) {
-            operation_check(job->operation, &call->slot);
+        if (job->operation->checked_by == NULL || is_last || call->args.status != 0) {
+            operation_check(job->operation, &call->args);
         }
     }
     fputs("]}\n", results);

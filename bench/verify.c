@@ -1,26 +1,20 @@
-/* The commands that show a binary to be correct: info, kat and check. */
+/* The commands that show a binary to be correct: kat and check. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "arguments.h"
 #include "buffer.h"
 #include "generator.h"
 #include "operations.h"
 #include "platform.h"
 #include "runner.h"
-#include "scheme.h"
 
 enum { TRIPS_BETWEEN_OTHER_OPERATIONS = 64, WALL_TIME_FACTOR = 4 };
 
 static double larger(double a, double b) {
     return a > b ? a : b;
-}
-
-void command_info(void) {
-    fprintf(results, "{\"pk\":%zu,\"sk\":%zu,\"ct\":%zu,\"ss\":%zu,\"message\":%zu}\n",
-            kembench_sizes.pk, kembench_sizes.sk, kembench_sizes.ct, kembench_sizes.ss,
-            kembench_sizes.message);
 }
 
 static void print_field(const char *name, const uint8_t *bytes, size_t length) {
@@ -30,6 +24,14 @@ static void print_field(const char *name, const uint8_t *bytes, size_t length) {
         putc("0123456789ABCDEF"[bytes[i] & 15], results);
     }
     putc('\n', results);
+}
+
+static void print_buffers(const struct primitive *primitive, const struct arguments *args) {
+    for (size_t i = 0; primitive->buffers[i].name; i++) {
+        if (primitive->kat_fields & BUFFER(i)) {
+            print_field(primitive->buffers[i].name, args->buffers[i], *primitive->buffers[i].size);
+        }
+    }
 }
 
 static void read_entropy(uint8_t entropy[KAT_SEED_BYTES]) {
@@ -43,23 +45,25 @@ static void read_entropy(uint8_t entropy[KAT_SEED_BYTES]) {
     }
 }
 
-/* A scan of the guard bytes takes longer than most operations. So only the first calls have one
- * each, which names the operation. A later overrun leaves its mark for the scan at the end. */
-static void run_guarded(const struct operation *operation, struct slot *slot, bool scan) {
-    operation->run(slot);
+/* A scan of the guard bytes takes longer than most operations. So only the first calls are each
+ * followed by a scan, which can name the operation at fault. A later overrun is found by the scan
+ * at the end. */
+static void run_guarded(const struct operation *operation, struct arguments *args, bool scan) {
+    operation->run(args);
     if (scan) {
-        slot_check_guards(slot, operation->name);
+        arguments_check_guards(args, operation->name);
     }
 }
 
-static void check_guarded(const struct operation *operation, struct slot *slot, bool scan) {
-    operation_check(operation, slot);
-    if (scan) {
-        slot_check_guards(slot, "decapsulation or decryption");
+static void check_guarded(const struct operation *operation, struct arguments *args, bool scan) {
+    operation_check(operation, args);
+    if (scan && operation->checked_by != NULL) {
+        arguments_check_guards(args, operation->checked_by);
     }
 }
 
-/* NIST's procedure: one generator yields a seed for each record, which starts another. */
+/* The kat command follows NIST's procedure: the generator yields a seed for each record, and is
+ * then restarted from each seed in turn. */
 void command_kat(void) {
     void (*const reseed)(const uint8_t *) = strcmp(option_text("generator", "drbg"), "shake") == 0
                                                 ? generator_use_shake
@@ -73,37 +77,38 @@ void command_kat(void) {
         generator(seeds[i], KAT_SEED_BYTES);
     }
 
-    struct slot slot;
-    slot_init_guarded(&slot);
+    const struct primitive *primitive = scheme_primitive();
+    const struct operation *round_trip = operation_named(primitive->round_trip);
+    struct arguments args = {0};
+    arguments_allocate_guarded(&args);
     for (size_t i = 0; i < count; i++) {
         reseed(seeds[i]);
-        run_guarded(operation_named("keygen"), &slot, i == 0);
-        run_guarded(operation_named("encaps"), &slot, i == 0);
+        run_guarded(key_generation(), &args, i == 0);
+        round_trip->prepare(&args);
+        run_guarded(round_trip, &args, i == 0);
         fprintf(results, "%scount = %zu\n", i ? "\n" : "", i);
         print_field("seed", seeds[i], KAT_SEED_BYTES);
-        print_field("pk", slot.pk, kembench_sizes.pk);
-        print_field("sk", slot.sk, kembench_sizes.sk);
-        print_field("ct", slot.ct, kembench_sizes.ct);
-        print_field("ss", slot.sent, kembench_sizes.ss);
-        check_guarded(operation_named("encaps"), &slot, i == 0);
+        print_buffers(primitive, &args);
+        check_guarded(round_trip, &args, i == 0);
     }
-    slot_check_guards(&slot, "an operation");
+    arguments_check_guards(&args, "an operation");
 }
 
-/* Every operation that is named with =1, each on inputs of its own. */
-static void check_operations(struct slot *slot, bool scan) {
-    for (const struct operation *operation = operations + 1; operation->name; operation++) {
-        if (option_number(operation->name, 0)) {
-            operation->prepare(slot);
-            run_guarded(operation, slot, scan);
-            check_guarded(operation, slot, scan);
+/* Run and check each operation that the options name with =1, on new inputs and the same key pair.
+ */
+static void check_operations(struct arguments *args, bool scan) {
+    for (const struct operation *operation = scheme_operations(); operation->name; operation++) {
+        if (operation != key_generation() && option_number(operation->name, 0)) {
+            operation->prepare(args);
+            run_guarded(operation, args, scan);
+            check_guarded(operation, args, scan);
         }
     }
 }
 
-/* Seconds of processor time since the last call, so that a busy machine checks no less. A quarter
- * of the wall time counts if that is more, so that a scheme which sleeps still ends. */
-static double lap(void) {
+/* Seconds since the last call. They are processor time, so that a busy machine checks as much. A
+ * quarter of the wall time counts if that is more, so that a scheme which sleeps still ends. */
+static double seconds_elapsed(void) {
     static double last_used, last_wall;
     struct timespec now;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
@@ -121,46 +126,47 @@ struct tally {
 };
 
 /* Key generation gets the time that the round trips will leave over, and at least a quarter of the
- * allowance. It is spread evenly, so that every key pair has as many round trips. */
+ * allowance. That time is spread evenly, so that all key pairs get about as many round trips. */
 static bool can_afford_key(struct tally keys, struct tally trips, uint64_t goal, double allowance) {
     const double done = larger((double)trips.count / (double)goal, trips.seconds / allowance);
     return keys.seconds <= larger(done * allowance - trips.seconds, done * allowance / 4);
 }
 
-/* Round trips: an encapsulation with fresh random bytes, and its decapsulation. It makes `count` of
- * them, or stops once they have taken `ms`. The first `least` are made however long they take, each
- * with a new key pair and with the other operations. */
+/* The check command makes round trips, such as an encapsulation with fresh random bytes and its
+ * decapsulation. It makes count= of them, or stops once they have taken ms=. The first least= are
+ * made however long they take, each with a new key pair and with the other operations. */
 void command_check(void) {
-    const struct operation *encaps = operation_named("encaps");
+    const struct operation *round_trip = operation_named(scheme_primitive()->round_trip);
     const uint64_t goal = option_number("count", 1), least = option_number("least", 1);
     const double allowance = (double)option_number("ms", 2000) / 1000;
     struct tally keys = {0}, trips = {0};
-    struct slot slot;
-    slot_init_guarded(&slot);
+    struct arguments args = {0};
+    arguments_allocate_guarded(&args);
     while (trips.count < least || (trips.count < goal && trips.seconds < allowance)) {
         const bool is_early = trips.count < least;
-        lap();
+        seconds_elapsed();
         if (is_early || can_afford_key(keys, trips, goal, allowance)) {
-            run_guarded(operations, &slot, is_early);
-            if (slot.status != 0) {
-                operation_check(operations, &slot);
+            run_guarded(key_generation(), &args, is_early);
+            if (args.status != 0) {
+                operation_check(key_generation(), &args);
             }
-            keys = (struct tally){keys.count + 1, keys.seconds + lap()};
+            keys = (struct tally){keys.count + 1, keys.seconds + seconds_elapsed()};
         }
-        encaps->run(&slot);
-        const bool agree = encaps->is_right(&slot);
-        trips = (struct tally){trips.count + 1, trips.seconds + lap()};
+        round_trip->prepare(&args);
+        round_trip->run(&args);
+        const bool agree = round_trip->is_right(&args);
+        trips = (struct tally){trips.count + 1, trips.seconds + seconds_elapsed()};
         if (!agree) {
-            slot_check_guards(&slot, "an operation");
+            arguments_check_guards(&args, "an operation");
             fail(FAILED_MISMATCH, "round trip %" PRIu64 ", with key pair %" PRIu64 ": %s",
                  trips.count, keys.count,
-                 slot.status ? "a call did not return 0" : "the two shared secrets differ");
+                 args.status ? "a call did not return 0" : round_trip->mismatch);
         }
         if (is_early || trips.count % TRIPS_BETWEEN_OTHER_OPERATIONS == 0) {
-            check_operations(&slot, is_early);
+            check_operations(&args, is_early);
         }
     }
-    slot_check_guards(&slot, "an operation");
+    arguments_check_guards(&args, "an operation");
     fprintf(results, "{\"round_trips\":%" PRIu64 ",\"key_pairs\":%" PRIu64 "}\n", trips.count,
             keys.count);
 }

@@ -1,4 +1,4 @@
-/* The one randombytes of every binary, and the generators that can stand behind it. */
+/* The random generators from which randombytes, the same in every runner, can draw. */
 #ifndef KEMBENCH_GENERATOR_H
 #define KEMBENCH_GENERATOR_H
 
@@ -15,7 +15,7 @@ extern generator_fn *generator;
 /* Bytes drawn through randombytes so far. */
 extern uint64_t generator_drawn;
 
-/* PQClean's randombytes.c, which the build renames to this. */
+/* The function in PQClean's randombytes.c, which the build renames to this. */
 int kembench_system_randombytes(uint8_t *out, size_t length);
 
 /* SplitMix64, for timing: a fraction of a cycle a byte, no system call, and no security. */

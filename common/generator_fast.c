@@ -25,8 +25,9 @@ static int randombytes_fast(uint8_t *out, size_t length) {
     return 0;
 }
 
-/* Linked just ahead of the common code and the scheme. Its alignment keeps them where they are in
- * their cache lines when the harness changes, even at -Os, where GCC aligns no function. */
+/* This function is linked just ahead of the common code and the scheme. Its alignment keeps their
+ * positions within cache lines the same when the runner's code changes, even at -Os, where GCC
+ * aligns no function. */
 __attribute__((aligned(64))) void generator_use_fast(uint64_t seed) {
     position = splitmix_mix(seed);
     generator = randombytes_fast;

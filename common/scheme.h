@@ -1,13 +1,18 @@
-/* The one scheme in this binary, under names that are the same for all. */
+/* The scheme that is linked into this runner, under names that are the same for every scheme.
+ * adapter.c defines them. */
 #ifndef KEMBENCH_SCHEME_H
 #define KEMBENCH_SCHEME_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+/* Which of the primitives of bench/primitives.c the scheme implements. */
+extern const bool kembench_is_kem, kembench_is_pke;
+
 struct scheme_sizes {
     size_t pk, sk, ct, ss;
-    size_t message; /* The longest one; 0 without public-key encryption. */
+    size_t message; /* The longest message, or 0 without public-key encryption. */
 };
 
 extern const struct scheme_sizes kembench_sizes;

@@ -1,5 +1,6 @@
-/* Apple silicon as root: the PMU through the private kperf and kperfdata frameworks. Event numbers
- * differ between chips, so they are looked up by name in the system's own database. */
+/* The cycle counter of Apple silicon, for root: the PMU through the private kperf and kperfdata
+ * frameworks. Event numbers differ between chips, so they are looked up by name in the system's own
+ * database. */
 #include "counter.h"
 
 #if defined(__APPLE__) || defined(KEMBENCH_FRAMEWORKS)

@@ -136,7 +136,7 @@ static const char *open_task_clock(void) {
 
 const struct counter counter_perf = {"perf", UNIT_CYCLES, false, false, open_cycles, read_perf};
 
-/* A software event: it takes the same path on machines that have no PMU. */
+/* A software event, which tests this code on machines that have no PMU. */
 const struct counter counter_perf_task_clock = {"perf-task-clock", UNIT_NS,  false, true,
                                                 open_task_clock,   read_perf};
 #endif

@@ -1,4 +1,5 @@
-/* macOS without root: a private system call that gives this thread's instructions and cycles. */
+/* The cycle counter of macOS that needs no root: a private system call that gives this thread's
+ * instructions and cycles. */
 #include "counter.h"
 
 #ifdef __APPLE__

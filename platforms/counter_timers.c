@@ -1,4 +1,4 @@
-/* The fixed-rate timers. They need no rights, and they do not count cycles. */
+/* The fixed-rate timers. They need no privileges, and they do not count cycles. */
 #include <stddef.h>
 
 #include "counter.h"

@@ -3,7 +3,8 @@
 #
 #   sh platforms/setup.sh [gbench] [test] [lint]
 #
-# Each need is a probe, and the packages that meet it under apt, Homebrew and Termux.
+# Each `need` line names the packages for apt, Homebrew and Termux, then a command that succeeds if
+# they are not needed.
 set -eu
 
 here=$(dirname "$0")
@@ -47,7 +48,8 @@ has_libcrypto() {
     pkg-config --exists libcrypto
 }
 
-# need APT BREW TERMUX PROBE...   An empty list: that system has no such package, or needs none.
+# need APT BREW TERMUX CHECK...
+# An empty list means that the system has no such package, or needs none.
 need() {
     case $manager in
     apt) packages=$1 ;;
@@ -155,13 +157,13 @@ install_with_termux() {
 }
 
 install_with_other() {
-    die "there is no apt here. With this system's package manager, install its like of:$wanted"
+    die "there is no apt here. With this system's package manager, install equivalents of:$wanted"
 }
 
 if [ "$(uname -s)" = Darwin ]; then
     manager=brew installer=brew
     PATH=$PATH:/opt/homebrew/bin:/usr/local/bin
-    # Without the tools, cc is a stub that opens a dialogue.
+    # Without the tools, cc is a stub that opens a dialog box.
     xcode-select --print-path >/dev/null 2>&1 ||
         die "Apple's command line tools are missing. Run xcode-select --install, then make setup."
 elif [ -n "${TERMUX_VERSION:-}" ]; then
@@ -178,7 +180,7 @@ for purpose; do
     gbench) need_for_gbench ;;
     test) need_for_tests ;;
     lint) need_for_lint ;;
-    *) die "'$purpose' is nothing to set up. Name gbench, test, lint or nothing." ;;
+    *) die "cannot set up '$purpose'. The choices are gbench, test and lint." ;;
     esac
 done
 

@@ -1,4 +1,4 @@
-/* Linux, and Android. */
+/* platform.h on Linux and Android. */
 #include "platform.h"
 
 #ifdef __linux__
@@ -17,9 +17,9 @@ bool platform_pin(unsigned core) {
     return sched_setaffinity(0, sizeof cores, &cores) == 0;
 }
 
-/* Writing to a page makes the kernel copy it. It hands out the pages that the last process freed,
- * so they are asked for in a random order. Earlier copies are dropped first, and with them any
- * relocations in the code, which `saved` brings back. */
+/* Writing to a page makes the kernel copy it. The kernel hands out the physical pages that the last
+ * process freed, so the pages are written in a random order. Earlier copies are dropped first, and
+ * with them any relocations in the code, which `saved` brings back. */
 static void copy_pages(uintptr_t start, uintptr_t end, int protection, uint64_t seed) {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     const size_t size = end - start / page * page, count = (size + page - 1) / page;

@@ -1,3 +1,4 @@
+/* platform.h on macOS. */
 #include "platform.h"
 
 #ifdef __APPLE__
@@ -5,14 +6,14 @@
 #include <pthread/qos.h>
 #include <time.h>
 
-/* macOS pins nothing. The highest quality of service prefers the performance cores, and the probes
- * discard what ran on the narrower efficiency cores. */
+/* macOS cannot pin a thread. The highest quality of service prefers the performance cores, and the
+ * probes discard what ran on the narrower efficiency cores. */
 bool platform_pin(unsigned core) {
     (void)core;
     return pthread_set_qos_class_self_np(QOS_CLASS_USER_INTERACTIVE, 0) == 0;
 }
 
-/* Signed code cannot be made writable. */
+/* This does nothing, since signed code cannot be made writable. */
 void platform_move_code(uint64_t seed) {
     (void)seed;
 }

@@ -1,5 +1,6 @@
-/* The audit command: memcheck reports each branch and address that depends on undefined bytes, so
- * calling the secrets undefined makes it report those that depend on a secret. */
+/* The audit command, which runs under Valgrind's memcheck. Memcheck reports each branch and address
+ * that depends on undefined bytes. With the secrets marked as undefined, it reports those that
+ * depend on a secret. */
 #include "profiling.h"
 #include "runner.h"
 
@@ -8,42 +9,52 @@
 
 #include "fips202.h"
 #include "generator.h"
-#include "scheme.h"
 
 #include KEMBENCH_MEMCHECK
 
 enum { HASH_BYTES = 32 };
 
-static generator_fn *open_generator;
+static generator_fn *plain_generator;
 
 static int secret_generator(uint8_t *out, size_t length) {
-    const int status = open_generator(out, length);
+    const int status = plain_generator(out, length);
     VALGRIND_MAKE_MEM_UNDEFINED(out, length);
     return status;
 }
 
-/* All of the secret key but the copy of the public key, and its hash, that many schemes keep. */
-static void mark_key(const struct slot *slot) {
-    uint8_t hash[HASH_BYTES];
-    sha3_256(hash, slot->pk, kembench_sizes.pk);
-    const void *own_pk = memmem(slot->sk, kembench_sizes.sk, slot->pk, kembench_sizes.pk);
-    const void *own_hash = memmem(slot->sk, kembench_sizes.sk, hash, sizeof hash);
-    VALGRIND_MAKE_MEM_UNDEFINED(slot->sk, kembench_sizes.sk);
-    if (own_pk != NULL && kembench_sizes.pk < kembench_sizes.sk) {
-        VALGRIND_MAKE_MEM_DEFINED(own_pk, kembench_sizes.pk);
+/* Mark a secret input as undefined. Many schemes keep a copy of the public key, and its hash, in
+ * the secret key, and those stay defined. */
+static void mark_secret(const struct arguments *args, size_t index) {
+    const struct buffer *buffers = scheme_primitive()->buffers;
+    const uint8_t *secret = args->buffers[index], *key = args->buffers[public_key_index()];
+    const size_t size = *buffers[index].size, key_size = *buffers[public_key_index()].size;
+    const void *key_copy = NULL, *hash_copy = NULL;
+    if (buffers[index].in_key_pair) {
+        uint8_t hash[HASH_BYTES];
+        sha3_256(hash, key, key_size);
+        key_copy = key_size < size ? memmem(secret, size, key, key_size) : NULL;
+        hash_copy = memmem(secret, size, hash, sizeof hash);
     }
-    if (own_hash != NULL) {
-        VALGRIND_MAKE_MEM_DEFINED(own_hash, sizeof hash);
+    VALGRIND_MAKE_MEM_UNDEFINED(secret, size);
+    if (key_copy != NULL) {
+        VALGRIND_MAKE_MEM_DEFINED(key_copy, key_size);
+    }
+    if (hash_copy != NULL) {
+        VALGRIND_MAKE_MEM_DEFINED(hash_copy, HASH_BYTES);
     }
 }
 
-static void audit(const struct operation *operation, struct slot *slot) {
-    mark_key(slot);
-    VALGRIND_MAKE_MEM_UNDEFINED(slot->message, kembench_sizes.message);
-    open_generator = generator;
+static void audit(const struct operation *operation, struct arguments *args) {
+    const struct buffer *buffers = scheme_primitive()->buffers;
+    for (size_t i = 0; buffers[i].name; i++) {
+        if (buffers[i].is_secret && (operation->reads & BUFFER(i))) {
+            mark_secret(args, i);
+        }
+    }
+    plain_generator = generator;
     generator = secret_generator;
 
-    /* Finding nothing means something only if memcheck is there to find it. */
+    /* Without memcheck there would be no findings, so check that it is running. */
     uint8_t mark = 0, undefined = 0;
     VALGRIND_MAKE_MEM_UNDEFINED(&mark, 1);
     const unsigned answer = VALGRIND_GET_VBITS(&mark, &undefined, 1);
@@ -51,7 +62,7 @@ static void audit(const struct operation *operation, struct slot *slot) {
         fail(FAILED_USAGE, "audit must run under Valgrind's memcheck");
     }
     VALGRIND_PRINTF("%s\n", operation->name);
-    kembench_profiled(operation, slot);
+    kembench_profiled(operation, args);
     fprintf(results, "{\"operation\":\"%s\"}\n", operation->name);
 }
 

@@ -15,7 +15,7 @@ static bool push(struct backtrace *trace, uintptr_t address) {
 }
 
 #if defined(__x86_64__) && defined(__linux__)
-/* Compilers leave out the frame pointer here, so the unwind tables are the only way up. */
+/* Compilers leave out the frame pointer here, so the walk needs the unwind tables. */
 #include <unwind.h>
 
 struct walk {

@@ -13,8 +13,9 @@ struct backtrace {
     uintptr_t frames[MOST_FRAMES];
 };
 
-/* Call from a handler, with its third argument. Walks up to the frame at `limit`. It may fault on
- * a stack that assembly has left in disorder; the frames found until then are valid. */
+/* Walk the stack up to the frame at `limit`. Call it from a signal handler, with the handler's
+ * third argument as `context`. It may fault on a stack whose frames assembly code does not keep;
+ * the frames found until then are valid. */
 void backtrace_take(struct backtrace *trace, void *context, uintptr_t limit);
 
 #endif

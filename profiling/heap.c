@@ -1,5 +1,6 @@
-/* The linker sends the allocator's callers here: by --wrap in ELF, and in Mach-O because a
- * program's own definitions come first. Unless counting is on, each call only passes through. */
+/* Wrappers of malloc and its relatives. The linker directs calls to them: by --wrap in ELF, and in
+ * Mach-O because a program's own definitions come first. Unless counting is on, each call only
+ * passes through. */
 #include "heap.h"
 
 #include <errno.h>
@@ -56,7 +57,7 @@ static void *remember(void *address, size_t size) {
     return address;
 }
 
-/* From the newest, which is the likeliest to be freed. */
+/* The search starts from the newest block, which is the likeliest to be freed. */
 static void forget(uintptr_t address) {
     for (size_t i = counting ? block_count : 0; i > 0; i--) {
         if (blocks[i - 1].address == address) {

@@ -6,10 +6,10 @@
 #include <stddef.h>
 
 struct heap_use {
-    size_t peak;   /* Of the bytes asked for. */
-    size_t leaked; /* Still held when counting stopped. */
+    size_t peak;   /* The most bytes held at once, as requested. */
+    size_t leaked; /* Bytes still held when counting stopped. */
     size_t calls;
-    bool overflowed; /* Too many blocks at once to follow. */
+    bool overflowed; /* There were more live blocks than can be tracked. */
 };
 
 void heap_count_start(void);

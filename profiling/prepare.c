@@ -1,3 +1,4 @@
+#include "arguments.h"
 #include "generator.h"
 #include "profiling.h"
 #include "runner.h"
@@ -9,28 +10,28 @@ static const char *file_of(const struct operation *operation) {
 }
 
 void command_prepare(void) {
-    struct slot slot;
-    slot_init(&slot, NULL);
-    operations->run(&slot);
-    for (const struct operation *operation = operations; operation->name; operation++) {
+    struct arguments args = {0};
+    arguments_allocate(&args, ALL_BUFFERS);
+    key_generation()->run(&args);
+    for (const struct operation *operation = scheme_operations(); operation->name; operation++) {
         if (option_number(operation->name, 0)) {
-            operation->prepare(&slot);
-            slots_save(file_of(operation), &slot, 1, SLOT_WHOLE);
+            operation->prepare(&args);
+            arguments_save(file_of(operation), &args, 1, ALL_BUFFERS);
         }
     }
     fputs("{}\n", results);
 }
 
-void each_prepared(void (*visit)(const struct operation *, struct slot *)) {
-    struct slot slot;
-    slot_init(&slot, NULL);
-    for (const struct operation *operation = operations; operation->name; operation++) {
+void each_prepared(void (*visit)(const struct operation *, struct arguments *)) {
+    struct arguments args = {0};
+    arguments_allocate(&args, ALL_BUFFERS);
+    for (const struct operation *operation = scheme_operations(); operation->name; operation++) {
         if (option_number(operation->name, 0)) {
-            if (!slots_load(file_of(operation), &slot, 1, SLOT_WHOLE)) {
+            if (!arguments_load(file_of(operation), &args, 1, ALL_BUFFERS)) {
                 fail(FAILED_USAGE, "cannot read %s: run prepare first", file_of(operation));
             }
             generator_use_fast(1);
-            visit(operation, &slot);
+            visit(operation, &args);
         }
     }
 }

@@ -1,7 +1,8 @@
 /* The runner's commands for memory, profiles and constant time.
  *
  * Each works on the operations named with =1. `prepare` saves their inputs to files that begin with
- * store=, and the others read them, so that nothing but the operation runs in front of a tool. */
+ * store=, and the others read them, so that Valgrind and the other tools see nothing of the scheme
+ * but the operation. */
 #ifndef KEMBENCH_PROFILING_H
 #define KEMBENCH_PROFILING_H
 
@@ -15,9 +16,9 @@ void command_sample(void);
 void command_audit(void);
 
 /* Call `visit` on each chosen operation, with its saved inputs and the same random bytes. */
-void each_prepared(void (*visit)(const struct operation *, struct slot *));
+void each_prepared(void (*visit)(const struct operation *, struct arguments *));
 
-/* One call of the operation, under the name by which the profilers know where it begins. */
-void kembench_profiled(const struct operation *operation, struct slot *slot);
+/* Make one call of the operation. The profilers find where it begins by this function's name. */
+void kembench_profiled(const struct operation *operation, struct arguments *args);
 
 #endif

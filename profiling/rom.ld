@@ -1,5 +1,5 @@
-/* For the ROM figures. A device keeps no unwind tables or notes, and has no use for the padding
- * that steadies the timing. */
+/* The linker script for measuring ROM. A device keeps no unwind tables or notes, and has no use for
+ * the alignment of functions that makes times repeatable. */
 SECTIONS {
     /DISCARD/ : { *(.eh_frame .eh_frame_hdr .sframe .note.* .ARM.exidx*) }
     .code : SUBALIGN(4) { *(.text .text.*) }

@@ -1,8 +1,8 @@
-# How profiles are rolled up. Each rule is a list of regular expressions with spaces between them,
-# searched without regard to case.
+# The groups into which a profile's functions are summed. Each rule is a list of regular expressions
+# with spaces between them, searched without regard to case.
 #
-# A cost goes to the innermost function on its stack that a rule knows: by `functions` in the order
-# below, and failing that by `files`. So memcpy counts for whatever called it. The rest is `other`.
+# A cost goes to the innermost function on its stack that a rule matches: by `functions` in the
+# order below, or else by `files`. So memcpy counts for whatever called it. The rest is `other`.
 groups:
   hashing:
     functions: keccak f1600 shake sha3 sha2 sha512 sha384 aes xof ^hash _hash ^prf kdf
@@ -25,7 +25,7 @@ groups:
       ntt poly mul reduce ^fq ^gf fft ^vec matrix benes ^bm\. synd root pk_gen transpose reed_
       crypto_core
 
-# The Keccak-f[1600] functions whose calls are counted. The first rule that fits decides.
+# The Keccak-f[1600] functions whose calls are counted. The first rule that matches decides.
 permutations:
   keccak_x4_permutations: times4_PermuteAll_24rounds$ (f1600|permute)_?(x4|4x)$
   keccak_x2_permutations: (f1600|permute)_?(x2|2x)$

@@ -3,7 +3,8 @@
  *
  * It cycles through the calls of calls.h, in windows of about samples= call stacks with the probes
  * before and after each. NAME_sampling=windows,microseconds gives their number, and the mean time
- * between two stacks. With no samples= it says what one call of each prepared input takes. */
+ * between two stacks. Without samples=, it reports the time and the random bytes of one call of
+ * each operation. */
 #include <inttypes.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -30,7 +31,7 @@ static uint64_t deadline;
 static uint32_t delays; /* The state of a linear congruential generator. */
 static sigjmp_buf walk_faulted;
 
-/* One shot at a time, of varying length, so that it cannot fall in step with the operation. */
+/* Each delay has another length, so that the signals cannot fall in step with the operation. */
 static void arm_timer(void) {
     delays = delays * 1103515245U + 12345U;
     const long delay = microseconds * (long)(128 + (delays >> 24)) / 256;
@@ -48,7 +49,7 @@ static void on_fault(int signal_number) {
 
 static void on_timer(int signal_number, siginfo_t *information, void *context) {
     (void)information;
-    if (platform_nanoseconds() > deadline) { /* This timer has replaced the watchdog's. */
+    if (platform_nanoseconds() > deadline) { /* This timer replaces the alarm of timeout=. */
         signal(signal_number, SIG_DFL);
         raise(signal_number);
     }
@@ -104,7 +105,7 @@ static void sample_window(void *argument) {
     arm_timer();
     for (; taken < window->stacks; window->made++) {
         struct call *call = next_call(window);
-        kembench_profiled(call->operation, &call->slot);
+        kembench_profiled(call->operation, &call->args);
     }
     sampling = 0; /* A signal that is already on its way must not start the timer again. */
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
@@ -127,7 +128,7 @@ static void sample_job(struct job *job) {
             NULL);
         measurement_take(&first->measurement, sample_window, &window);
         signal(SIGALRM, SIG_DFL);
-        const uint64_t now = platform_nanoseconds(); /* Give the watchdog its timer back. */
+        const uint64_t now = platform_nanoseconds(); /* Restore the alarm of timeout=. */
         alarm((unsigned)(now < deadline ? (deadline - now) / 1000000000 : 0) + 1);
         print_window(job->operation->name, &first->measurement);
         memset(traces, 0, (size_t)taken * sizeof *traces);
@@ -135,12 +136,12 @@ static void sample_job(struct job *job) {
 }
 
 static void check_job(struct job *job) {
-    operation_check(job->operation, &job->measured.each->slot);
+    operation_check(job->operation, &job->measured.each->args);
 }
 
-static void describe_call(const struct operation *operation, struct slot *slot) {
+static void describe_call(const struct operation *operation, struct arguments *args) {
     const uint64_t drawn = generator_drawn, start = platform_nanoseconds();
-    operation->run(slot);
+    operation->run(args);
     fprintf(results, "{\"operation\":\"%s\",\"ns\":%" PRIu64 ",\"random_bytes\":%" PRIu64 "}\n",
             operation->name, platform_nanoseconds() - start, generator_drawn - drawn);
 }

@@ -36,7 +36,7 @@ void measure(benchmark::State &state, const module *scheme, const std::string &o
     scheme->check();
 }
 
-// Disturbance only adds time, so among short repetitions the low ones are the quiet ones.
+// Disturbance only adds time, so among short repetitions the lowest are the undisturbed ones.
 double lowest_decile(const std::vector<double> &repetitions) {
     std::vector<double> sorted = repetitions;
     std::sort(sorted.begin(), sorted.end());

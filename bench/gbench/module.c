@@ -1,5 +1,6 @@
 #include "module.h"
 
+#include "arguments.h"
 #include "generator.h"
 #include "operations.h"
 #include "platform.h"
@@ -7,24 +8,24 @@
 #include "scheme.h"
 #include "stopwatch.h"
 
-/* Too many keys for the branch predictor to learn, unless they are slow to make. Even then no
- * call follows one on the same key. */
-enum { LEAST_SLOTS = 2, MOST_SLOTS = 256, KEYGEN_NS = 50000000 };
+/* The calls cycle through more keys than the branch predictor can learn. If keys are slow to make
+ * there are fewer, but no call follows one on the same key. */
+enum { LEAST_INPUTS = 2, MOST_INPUTS = 256, KEYGEN_NS = 50000000 };
 enum { WARM_NS = 1000000, PROBE_SCALE = 4, PROBES = 3 };
 
 static struct stopwatch watch;
 static const struct operation *current;
-static struct slot slots[MOST_SLOTS];
-static size_t slot_count, last;
+static struct arguments inputs[MOST_INPUTS];
+static size_t input_count, last;
 
 static void run(void) {
-    last = last + 1 < slot_count ? last + 1 : 0;
-    current->run(&slots[last]);
+    last = last + 1 < input_count ? last + 1 : 0;
+    current->run(&inputs[last]);
 }
 
-/* Before each repetition. */
+/* The front end calls this before each repetition. */
 static void prepare(const char *operation, const char *counter, unsigned core) {
-    if (slot_count == 0) {
+    if (input_count == 0) {
         platform_pin(core);
         watch = stopwatch_open(counter, "clock");
         watch.timer = watch.counter;
@@ -32,15 +33,15 @@ static void prepare(const char *operation, const char *counter, unsigned core) {
         kembench_start();
         const uint64_t start = platform_nanoseconds();
         do {
-            slot_init(&slots[slot_count], NULL);
-            operations->run(&slots[slot_count++]);
-        } while (slot_count < LEAST_SLOTS ||
-                 (slot_count < MOST_SLOTS && platform_nanoseconds() - start < KEYGEN_NS));
+            arguments_allocate(&inputs[input_count], ALL_BUFFERS);
+            key_generation()->run(&inputs[input_count++]);
+        } while (input_count < LEAST_INPUTS ||
+                 (input_count < MOST_INPUTS && platform_nanoseconds() - start < KEYGEN_NS));
     }
     if (current != operation_named(operation)) {
         current = operation_named(operation);
-        for (size_t i = 0; i < slot_count; i++) {
-            current->prepare(&slots[i]);
+        for (size_t i = 0; i < input_count; i++) {
+            current->prepare(&inputs[i]);
         }
     }
     platform_move_code(platform_nanoseconds());
@@ -50,7 +51,7 @@ static void prepare(const char *operation, const char *counter, unsigned core) {
 }
 
 static void check(void) {
-    operation_check(current, &slots[last]);
+    operation_check(current, &inputs[last]);
 }
 
 static uint64_t count(void) {

@@ -1,4 +1,4 @@
-/* A hash of SUPERCOP, on the common code. */
+/* SUPERCOP's crypto_hash_sha256, mapped onto the common code. */
 #include "sha2.h"
 
 #define crypto_hash_sha256_BYTES 32

@@ -1,4 +1,4 @@
-/* A hash of SUPERCOP, on the common code. */
+/* SUPERCOP's crypto_hash_sha3512, mapped onto the common code. */
 #include "fips202.h"
 
 #define crypto_hash_sha3512_BYTES 64

@@ -1,4 +1,4 @@
-/* What SUPERCOP generates for a KEM. */
+/* The header that SUPERCOP generates for a KEM. */
 #ifndef KEMBENCH_CRYPTO_KEM_H
 #define KEMBENCH_CRYPTO_KEM_H
 

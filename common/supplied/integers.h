@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* Hides from the compiler that a value is one bit, lest it branch on it. */
+/* Hides from the compiler that a value is one bit, so that it does not branch on it. */
 static inline uint64_t kb_top_bit(uint64_t kb_x) {
     kb_x >>= 63;
     __asm__("" : "+r"(kb_x));

@@ -1,5 +1,5 @@
-/* For a scheme with no such header of its own. Parameters here and beside are unnamed, since any
- * name may be one of its macros. */
+/* The declaration of randombytes, for a scheme that has none. Parameters in this folder's headers
+ * have no names, since any name may be one of the scheme's macros. */
 #ifndef KEMBENCH_RANDOMBYTES_H
 #define KEMBENCH_RANDOMBYTES_H
 

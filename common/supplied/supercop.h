@@ -1,4 +1,4 @@
-/* What SUPERCOP defines on the command line. A scheme's own definitions displace these. */
+/* The macros that SUPERCOP defines on the command line. A scheme's own definitions replace them. */
 #ifndef CRYPTO_NAMESPACE
 #define CRYPTO_NAMESPACETOP supercop
 #define CRYPTO_NAMESPACE(name) supercop_##name

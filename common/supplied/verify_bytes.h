@@ -1,4 +1,4 @@
-/* Behind SUPERCOP's crypto_verify_16 and crypto_verify_32: 0 if equal, and otherwise -1. */
+/* The comparison of SUPERCOP's crypto_verify_16 and crypto_verify_32: 0 if equal, or else -1. */
 #ifndef KEMBENCH_VERIFY_BYTES_H
 #define KEMBENCH_VERIFY_BYTES_H
 

@@ -1,7 +1,7 @@
 name: BIKE
 version: NIST round 4, as in liboqs 0.13
 standing: not selected
-# What liboqs claims. CCA security would need a proven bound on the decoder's failure rate.
+# liboqs claims only CPA. CCA security would need a proven bound on the decoder's failure rate.
 security: CPA
 package: oqs-sys
 path: "{package}/liboqs/src/kem/bike/additional_r4"

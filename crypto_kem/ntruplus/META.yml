@@ -4,7 +4,7 @@ standing: selected
 package: kpqc
 path: "{package}/vendor/NTRUplus/NTRU+{n}"
 vectors: "{package}/tests/kat/{set}.rsp"
-# Its own fips202/fips202.h has the same include guard, so the common header displaces it.
+# The scheme's fips202/fips202.h has the same include guard, so the common header replaces it.
 flags: [-include, "{common}/include/fips202.h"]
 function_prefix: ""
 macro_prefix: ""

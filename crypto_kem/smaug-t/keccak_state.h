@@ -1,4 +1,4 @@
-/* The incremental SHAKE256 that SMAUG-T calls, on the common code. */
+/* The incremental SHAKE256 that SMAUG-T calls, mapped onto the common code. */
 #ifndef KEMBENCH_KECCAK_STATE_H
 #define KEMBENCH_KECCAK_STATE_H
 

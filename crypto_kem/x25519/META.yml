@@ -9,7 +9,7 @@ function_prefix: ""
 macro_prefix: ""
 notes:
   - >-
-    The classical yardstick, with no post-quantum security: ephemeral Diffie-Hellman through the
+    A classical baseline, with no post-quantum security: ephemeral Diffie-Hellman through the
     installed OpenSSL, whose code is a shared library.
   - No upstream KAT exists in NIST's format.
 

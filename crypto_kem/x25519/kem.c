@@ -11,9 +11,9 @@
 
 static EVP_PKEY_CTX *importer;
 
-/* Either half may be null. OpenSSL computes a public key that it is not given. */
+/* Either key may be null. OpenSSL computes a public key that it is not given. */
 static EVP_PKEY *import_key(const uint8_t *secret, const uint8_t *public) {
-    OSSL_PARAM halves[3], *next = halves;
+    OSSL_PARAM keys[3], *next = keys;
     if (secret != NULL) {
         *next++ = OSSL_PARAM_construct_octet_string(OSSL_PKEY_PARAM_PRIV_KEY, (void *)secret,
                                                     CRYPTO_BYTES);
@@ -24,7 +24,7 @@ static EVP_PKEY *import_key(const uint8_t *secret, const uint8_t *public) {
     }
     *next = OSSL_PARAM_construct_end();
     EVP_PKEY *key = NULL;
-    EVP_PKEY_fromdata(importer, &key, secret ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY, halves);
+    EVP_PKEY_fromdata(importer, &key, secret ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY, keys);
     return key;
 }
 
@@ -37,7 +37,7 @@ static int derive_public(uint8_t *public, const uint8_t *secret) {
 }
 
 /* The peer's key stands in for our public key, which plays no part and would cost a second
- * multiplication. One object then serves as both sides. */
+ * multiplication. One object then serves as both parties. */
 static int derive_shared(uint8_t *shared, const uint8_t *secret, const uint8_t *peer) {
     size_t length = CRYPTO_BYTES;
     EVP_PKEY *key = import_key(secret, peer);
@@ -66,7 +66,8 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     return derive_shared(ss, sk, ct);
 }
 
-/* The harness counts only the allocations that the binary itself makes. */
+/* The runner counts only the allocations that the binary itself makes, so OpenSSL's go through
+ * these functions. */
 static void *counted_malloc(size_t size, const char *file, int line) {
     (void)file, (void)line;
     return malloc(size);

@@ -1,5 +1,5 @@
-/* Apple's two frameworks as their callers see them, for a chip whose cycles are in slot 3. With
- * -DCLIENT, a program that reads the kperf counter through them. */
+/* A mock of Apple's kperf and kperfdata frameworks, for a chip that counts cycles in counter 3.
+ * With -DCLIENT, this file is instead a program that reads the kperf counter through them. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-/* Stands in for platforms/counters.c: a counter for each way of being wrong, and sound ones. Time
- * here is made by the fake probe below, so no verdict depends on the machine. */
+/* A replacement for platforms/counters.c, with a counter for each possible fault and some correct
+ * ones. Time is simulated by the functions below, so no verdict depends on the machine. */
 #include <signal.h>
 #include <stddef.h>
 
@@ -22,7 +22,7 @@ static const char *opens(void) {
     return NULL;
 }
 
-static const char *stays_shut(void) {
+static const char *refuses_to_open(void) {
     return "needs root";
 }
 
@@ -49,7 +49,7 @@ READER(fine, .count = cycles / 4)
     }
 
 const struct counter *const counters[] = {
-    &(const struct counter){"shut", UNIT_CYCLES, false, false, stays_shut, sound},
+    &(const struct counter){"shut", UNIT_CYCLES, false, false, refuses_to_open, sound},
     COUNTER(traps, UNIT_TICKS, true),
     COUNTER(stands, UNIT_CYCLES, false),
     COUNTER(creeps, UNIT_CYCLES, false),

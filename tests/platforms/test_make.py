@@ -139,7 +139,7 @@ def test_an_ordinary_user_goes_through_sudo(setup):
     ("changes", "said"),
     [
         ({"id": "echo 1000", "sudo": None, "valgrind": None}, "no sudo: valgrind"),
-        ({"apt-get": None, "valgrind": None}, "its like of: valgrind"),
+        ({"apt-get": None, "valgrind": None}, "equivalents of: valgrind"),
         ({"cargo": "echo cargo 1.65.0"}, "rustup"),
         ({"uname": "echo Darwin", "xcode-select": "exit 2"}, "xcode-select --install"),
     ],

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "api.h"
@@ -91,6 +92,11 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     if (sk[0] & 1) {
         sink = 1;
     }
+#endif
+#ifdef PRINTS_CORE_LIMIT
+    struct rlimit limit;
+    getrlimit(RLIMIT_CORE, &limit);
+    printf("core limit %lld\n", (long long)limit.rlim_max);
 #endif
 #ifdef CHATTER
     puts("{\"operation\": \"chatter\"}");

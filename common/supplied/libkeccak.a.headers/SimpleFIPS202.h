@@ -1,4 +1,4 @@
-/* The one-call functions of the Keccak team's library, on the common code. */
+/* The one-call functions of the Keccak team's library, mapped onto the common code. */
 #include "fips202.h"
 
 #define SHAKE128(...) (shake128(__VA_ARGS__), 0)

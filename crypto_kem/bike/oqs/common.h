@@ -1,4 +1,4 @@
-/* The little of liboqs's common header that BIKE uses. */
+/* The part of liboqs's common header that BIKE uses. */
 #ifndef KEMBENCH_OQS_COMMON_H
 #define KEMBENCH_OQS_COMMON_H
 

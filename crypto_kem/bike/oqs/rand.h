@@ -1,4 +1,5 @@
-/* liboqs's generator is ours. PQClean's header would bring in unistd.h, and its encrypt(). */
+/* liboqs's generator, mapped onto the runner's randombytes. It is declared here because PQClean's
+ * header includes unistd.h, whose encrypt() clashes with BIKE's. */
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-/* liboqs's SHA-3 is the common code. */
+/* liboqs's SHA-3, mapped onto the common code. */
 #include "fips202.h"
 
 #define OQS_SHA3_SHAKE256_RATE SHAKE256_RATE

@@ -2,7 +2,7 @@
 #ifndef KEMBENCH_MLKEM_NATIVE_CONFIG_H
 #define KEMBENCH_MLKEM_NATIVE_CONFIG_H
 
-/* Its assembly spells this prefix out. */
+/* mlkem-native's assembly has this prefix written into its names. */
 #define MLK_CONFIG_NAMESPACE_PREFIX mlkem
 #define MLK_CONFIG_FIPS202_CUSTOM_HEADER "one_way.h"
 

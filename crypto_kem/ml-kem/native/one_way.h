@@ -1,4 +1,4 @@
-/* mlkem-native's FIPS 202 is the common code. */
+/* mlkem-native's FIPS 202 functions, mapped onto the common code. */
 #include "fips202.h"
 
 #define mlk_sha3_256 sha3_256
