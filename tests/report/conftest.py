@@ -6,7 +6,7 @@ from kembench.util.errors import KembenchError
 
 
 @pytest.fixture(autouse=True)
-def quick_and_wide(monkeypatch):
+def no_plots_and_a_wide_terminal(monkeypatch):
     monkeypatch.setenv("KEMBENCH_PLOTS", "0")
     monkeypatch.setattr("kembench.util.console.out.width", 200)
 

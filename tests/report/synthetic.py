@@ -1,4 +1,4 @@
-"""Results folders with made-up figures, for tests of what reads them."""
+"""Results folders with made-up values, for tests of what reads them."""
 
 import zlib
 
@@ -27,8 +27,8 @@ WORK = {"hashing": 50, "arithmetic": 30, "sampling": 10, "packing": 6, "other": 
 class Folder:
     """Edit `run` and `summary`, and then `write`."""
 
-    def __init__(self, schemes=SCHEMES, *, unit="est-cycles", seed=0, builds=(BUILD,), slices=8):
-        self.unit, self.slices = unit, slices
+    def __init__(self, schemes=SCHEMES, *, unit="est-cycles", seed=0, builds=(BUILD,), processes=8):
+        self.unit, self.processes = unit, processes
         self.random = np.random.default_rng(seed)
         self.run = run.RunInfo(
             machine=Machine(cpu="Test CPU 9000", architecture="x86_64", system="Linux"),
@@ -90,8 +90,8 @@ class Folder:
             shape = {"min": 0.98, "q1": 0.995, "median": 1, "q3": 1.006, "p99": 1.05, "max": 1.5}
             for name, scale in (shape | {"mean": 1.01, "sd": 0.02}).items():
                 add(operation, f"time_{name}", time * scale, self.unit)
-            add(operation, "samples", 4 * self.slices, "count")
-            for index in range(self.slices):
+            add(operation, "samples", 4 * self.processes, "count")
+            for index in range(self.processes):
                 values = time * self.random.normal(self.random.normal(1, 0.003), 0.004, 4)
                 self.samples += [(*key, operation, index, value, 1) for value in values]
             stack = int(20 * (pk + ct) * part)
@@ -154,7 +154,7 @@ class Folder:
         return folder
 
 
-def field():
+def many_schemes():
     """Some fifty schemes, with the spread of times and sizes of `--suite all`."""
     random = np.random.default_rng(1)
     families = {
@@ -172,10 +172,10 @@ def field():
         "BIKE": ("bike-l", 5e6, 3000, 3000),
     }
     schemes = {"x25519": ("X25519", None, 4e5, 32, 32)}
-    for family, (stem, *figures) in families.items():
+    for family, (stem, *values) in families.items():
         for index, category in enumerate((1, 3, 5, 5)):
             scales = random.uniform(0.9, 1.1, 3) * (0.55 + category / 7)
-            schemes[f"{stem}{index}"] = (family, category, *map(int, scales * figures))
+            schemes[f"{stem}{index}"] = (family, category, *map(int, scales * values))
     return schemes
 
 

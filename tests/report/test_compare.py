@@ -15,15 +15,15 @@ SABER = ("saber", "avx2")
 def compare(cli, tmp_path):
     """Compares made-up runs and other sources, into tmp_path/out."""
 
-    def run(*sides, gate=None):
+    def command(*runs, gate=None):
         sources = [
-            side.write(tmp_path / str(index)) if isinstance(side, Folder) else side
-            for index, side in enumerate(sides)
+            run.write(tmp_path / str(index)) if isinstance(run, Folder) else run
+            for index, run in enumerate(runs)
         ]
         options = ["--fail-above", gate] if gate else []
         return cli("compare", *sources, *options, "--out", tmp_path / "out")
 
-    return run
+    return command
 
 
 def rerun(seed):
@@ -223,11 +223,11 @@ def test_beside_kpqclean(compare):
     assert "Version of NTRU+: final in A, KpqC round 2 in B" in said
 
 
-def test_the_raspberry_pi_study_against_itself(compare, tmp_path):
+def test_the_raspberry_pi_paper_against_itself(compare, tmp_path):
     compare("published:raspberry-pi/xeon", "published:raspberry-pi/pi4")
     ratios = table(tmp_path / "out", "operations-b")
     keygen = ratios[ratios["group"].str.endswith("keygen")]["B/A (ratio)"].xs("clean", level="impl")
-    # The study's own Table 23.
+    # The paper's own Table 23.
     assert keygen[["mceliece348864", "mceliece6688128"]].round(2).tolist() == [2.00, 11.51]
 
 

@@ -183,7 +183,7 @@ def whole(tmp_path_factory):
 
 @settings(max_examples=30)
 @given(st.sampled_from(["summary.csv", "run.json"]), st.floats(0, 1))
-def test_a_cut_anywhere_never_changes_a_figure(whole, name, share):
+def test_a_cut_anywhere_never_changes_a_value(whole, name, share):
     folder, files, rows = whole
     for path, data in files.items():
         path.write_bytes(data)

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from kembench.report.formats import latex, markdown
 from kembench.util.text import printable
-from report.synthetic import HOSTILE, Folder, field, hostile
+from report.synthetic import HOSTILE, Folder, hostile, many_schemes
 from support import need
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -47,7 +47,7 @@ def test_hostile_names_stay_text(cli, tmp_path):
     ("options", "packages"), [("", "booktabs"), ("twocolumn", "booktabs,graphicx")]
 )
 def test_a_long_table_goes_into_a_paper(cli, tmp_path, options, packages):
-    made = Folder(field(), slices=1)
+    made = Folder(many_schemes(), processes=1)
     made.summary = made.summary[made.summary["metric"].isin(["time", "total_time"])]
     made.profiles = made.symbols = made.timeline = []
     cli("report", made.write(tmp_path))
@@ -58,7 +58,9 @@ def test_a_long_table_goes_into_a_paper(cli, tmp_path, options, packages):
     log = pdflatex(tmp_path, "paper.tex")
     assert "too large" not in log
     assert "graphicx" not in packages or "Overfull" not in log
-    assert (tmp_path / "tables" / "ranking.tex").read_text().count(" & avx2 & ") == len(field())
+    assert (tmp_path / "tables" / "ranking.tex").read_text().count(" & avx2 & ") == len(
+        many_schemes()
+    )
 
 
 TEXT = st.text(st.one_of(st.sampled_from("\\`*_[]()<>&|~$#{}%^-!a1 "), st.characters()))

@@ -80,7 +80,7 @@ def test_hostile_names_stay_text_and_inside_a_phone(visit, tmp_path):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_figures_are_inside_the_page(visit, tmp_path, monkeypatch):
+def test_plots_are_inside_the_page(visit, tmp_path, monkeypatch):
     monkeypatch.delenv("KEMBENCH_PLOTS")
     page = visit(Folder({"kindi-256-3-4-2": ("KINDI", 3, 1e5, 1184, 1792)}).write(tmp_path))
     widths = page.evaluate("[...document.images].map((image) => image.naturalWidth)")

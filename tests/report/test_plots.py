@@ -17,15 +17,15 @@ from kembench.report.plots.handshake import milliseconds
 from kembench.report.plots.style import FAMILIES, PAGE, STYLE, TEXT_HEIGHT, WIDTH
 from kembench.report.plots.tradeoffs import pareto
 from kembench.results.read import read
-from report.synthetic import Folder, field, hostile
+from report.synthetic import Folder, hostile, many_schemes
 
 
-def study(made, folder, implementation):
+def report_data(made, folder, implementation):
     return ReportData.of(read(made.write(folder)), RowFilter(impl=[implementation]))
 
 
 def legible_texts(drawing):
-    """Draws a figure, checks that its texts are whole and apart, and returns them."""
+    """Draws a plot, checks that its texts are whole and apart, and returns them."""
     with matplotlib.style.context(STYLE), warnings.catch_warnings():
         warnings.simplefilter("error")
         figure = drawing.draw()
@@ -52,19 +52,19 @@ def legible_texts(drawing):
     return {text.get_text() for text in texts if isinstance(text, Text)}
 
 
-def test_the_whole_field_has_no_overlapping_labels(tmp_path):
+def test_the_whole_catalogue_has_no_overlapping_labels(tmp_path):
     named = {}
-    for drawing in drawings(study(Folder(field(), slices=1), tmp_path, "avx2")):
+    for drawing in drawings(report_data(Folder(many_schemes(), processes=1), tmp_path, "avx2")):
         kind = drawing.plot.name.partition("-vectorised")[0]
         named.setdefault(kind, set()).update(legible_texts(drawing))
     kinds = {"ranking", "distributions", "time-bytes", "ram-rom", "profile", "handshake", "memory"}
     assert set(named) == kinds
-    assert all(set(field()) <= texts for texts in named.values())
+    assert all(set(many_schemes()) <= texts for texts in named.values())
 
 
 def test_hostile_names_are_drawn_as_text(tmp_path):
-    figures = drawings(study(hostile(), tmp_path, "clean"))
-    texts = set().union(*map(legible_texts, figures))
+    drawn = drawings(report_data(hostile(), tmp_path, "clean"))
+    texts = set().union(*map(legible_texts, drawn))
     assert "crashed" in texts
     assert any(text.startswith(r"\input") for text in texts)
 
@@ -72,7 +72,9 @@ def test_hostile_names_are_drawn_as_text(tmp_path):
 def test_noise_is_marked(tmp_path):
     made = Folder()
     made.make_noisy("saber")
-    found = {drawing.plot.name: drawing for drawing in drawings(study(made, tmp_path, "avx2"))}
+    found = {
+        drawing.plot.name: drawing for drawing in drawings(report_data(made, tmp_path, "avx2"))
+    }
     assert "~170k" in legible_texts(found["ranking"])
     for name in ("time-bytes", "handshake", "distributions"):
         assert "~saber" in legible_texts(found[name])
@@ -83,7 +85,9 @@ def test_input_dependent_times_and_notes_on_categories_reach_the_plots(tmp_path)
     made = Folder()
     made.add("saber", "keygen", "input_dependent", 1, "flag")
     made.run.schemes["saber"].category_note = "In one model only."
-    found = {drawing.plot.name: drawing for drawing in drawings(study(made, tmp_path, "avx2"))}
+    found = {
+        drawing.plot.name: drawing for drawing in drawings(report_data(made, tmp_path, "avx2"))
+    }
     assert all("In one model only." in drawing.plot.caption for drawing in found.values())
     assert "*170k" in legible_texts(found["ranking"])
     for name in ("time-bytes", "handshake", "distributions"):
@@ -113,13 +117,13 @@ def test_comparisons_are_drawn(tmp_path, other):
 
 
 def test_the_pareto_front(tmp_path):
-    rows = [row for row in study(Folder(), tmp_path, "avx2").rows if row.info.category == 3]
+    rows = [row for row in report_data(Folder(), tmp_path, "avx2").rows if row.info.category == 3]
     front = pareto(rows, ["wire_bytes", "total_time"])
     assert {row.scheme for row in front} == {"ml-kem-768", "saber"}
 
 
 def test_a_handshake_is_computing_plus_sending(tmp_path):
-    kindi = study(Folder(), tmp_path, "avx2").rows[0]
+    kindi = report_data(Folder(), tmp_path, "avx2").rows[0]
     assert milliseconds(kindi, 1e6) == pytest.approx(0.05 + 2976 * 8 / 1000)
 
 

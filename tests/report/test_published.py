@@ -11,11 +11,11 @@ from kembench.util.errors import UsageError
 HEADER = "scheme,implementation,keygen,encaps,decaps,unit\n"
 
 
-def figures(tmp_path, text):
+def read_values(tmp_path, text):
     path = tmp_path / "paper.csv"
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return [
-        {name: (figure.value, figure.unit) for name, figure in record.quantities.items()}
+        {name: (quantity.value, quantity.unit) for name, quantity in record.quantities.items()}
         for record in Spreadsheet(path).records
     ]
 
@@ -33,7 +33,9 @@ def figures(tmp_path, text):
     ],
 )
 def test_files_as_people_save_them(tmp_path, text):
-    assert figures(tmp_path, text) == [{"keygen": (73189, "cycles"), "encaps": (1092812, "cycles")}]
+    assert read_values(tmp_path, text) == [
+        {"keygen": (73189, "cycles"), "encaps": (1092812, "cycles")}
+    ]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +63,7 @@ def test_files_as_people_save_them(tmp_path, text):
 )
 def test_what_is_unclear_is_refused(tmp_path, text, message):
     with pytest.raises(UsageError) as refusal:
-        figures(tmp_path, text)
+        read_values(tmp_path, text)
     assert message in str(refusal.value)
 
 
@@ -80,7 +82,7 @@ def test_a_number_is_read_rightly_or_refused(digits, decimals, marks):
 
 
 @pytest.mark.parametrize("name", library.names())
-def test_each_published_figure_has_its_source(name):
+def test_each_published_value_has_its_source(name):
     paper, path = library.paper(name)
     sheet = Spreadsheet(path)
     assert not sheet.ignored
@@ -88,11 +90,11 @@ def test_each_published_figure_has_its_source(name):
     assert all(record.cells["table"] and record.cells["version"] for record in sheet.records)
 
 
-def test_kpqcleans_table_25_repeats_its_apple_figures():
+def test_kpqcleans_table_25_repeats_its_apple_read_values():
     apple, labelled_intel = (
-        {row.scheme: row.value("total_time") for row in side.rows if "ntruplus" in row.scheme}
+        {row.scheme: row.value("total_time") for row in run.rows if "ntruplus" in row.scheme}
         for machine in ("m2", "table-25")
-        for side in load(f"published:kpqclean/{machine}")
+        for run in load(f"published:kpqclean/{machine}")
     )
     assert len(apple) == 8
     assert apple == labelled_intel

@@ -7,6 +7,7 @@ import pytest
 from kembench.cli.report_output import publish
 from kembench.model.run import SourceInfo
 from report.synthetic import SCHEMES, Folder, table
+from support import ROOT
 
 KYBER = ("ml-kem-768", "avx2")
 SABER = ("saber", "avx2")
@@ -204,3 +205,17 @@ def test_a_folder_of_the_first_version_gets_the_notes_that_it_lacks(cli, tmp_pat
         said = cli(*command, "--out", tmp_path / command[0])[1]
         assert [f"Note on {name}." in said for name in claims] == [True, False, False]
         assert "Category 3, unknown kind" in said
+
+
+def test_the_method_is_that_of_the_folders_version(cli, tmp_path):
+    for folder, by_input in (("results/example", False), ("tests/formats/2", True)):
+        cli("report", ROOT / folder, "--out", tmp_path)
+        method = (tmp_path / "report.md").read_text()
+        assert ("interquartile mean over the inputs" in method) == by_input
+        assert ("treats the worker process, not the sample" in method) != by_input
+
+
+def test_an_input_dependent_rejection_alone_is_written_but_not_printed(cli, tmp_path):
+    said = cli("report", ROOT / "tests" / "formats" / "2", "--out", tmp_path)[1]
+    assert "depends on the input" not in said
+    assert list(table(tmp_path, "input-dependent")["operation"]) == ["reject"]

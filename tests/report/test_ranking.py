@@ -1,9 +1,10 @@
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from kembench.analysis.inference import Observation, holm, welch
+from kembench.analysis.inference import Observation, clusters, holm, welch
 from kembench.analysis.ranking import rank, ratio
 from kembench.analysis.rows import Row
 from kembench.model.run import Entry, Quantity
@@ -11,42 +12,47 @@ from kembench.model.scheme import SchemeInfo
 from report.synthetic import SCHEMES, Folder, table
 
 
-def figure(value, spread=0.0, unit="cycles", status="ok"):
+def quantity(value, spread=0.0, unit="cycles", status="ok"):
     return Quantity("", "total_time", value, unit, status, value - spread, value + spread)
 
 
-def ranks(*figures):
+def ranks(*values):
     rows = [
         Row(Entry(scheme=str(i), implementation="c", build="b"), SchemeInfo(family="F", category=1))
-        for i in range(len(figures))
+        for i in range(len(values))
     ]
-    found = {place.row: place.rank for place in rank(dict(zip(rows, figures, strict=True)))}
+    found = {each.row: each.rank for each in rank(dict(zip(rows, values, strict=True)))}
     return [found[row] for row in rows]
 
 
 def test_overlapping_intervals_share_a_rank():
-    assert ranks(figure(100, 1), figure(101.5, 1), figure(103, 1), figure(200, 1)) == [1, 1, 2, 4]
+    assert ranks(quantity(100, 1), quantity(101.5, 1), quantity(103, 1), quantity(200, 1)) == [
+        1,
+        1,
+        2,
+        4,
+    ]
 
 
 def test_unlike_units_are_not_ranked_against_each_other():
-    assert ranks(figure(100), figure(5, unit="ns"), figure(200)) == [1, 1, 2]
-    assert ratio(figure(100), figure(5, unit="ns")) is None
+    assert ranks(quantity(100), quantity(5, unit="ns"), quantity(200)) == [1, 1, 2]
+    assert ratio(quantity(100), quantity(5, unit="ns")) is None
 
 
 def test_a_noisy_interval_that_reaches_zero_does_not_win():
-    assert ranks(figure(100, 1), figure(1e6, 2e6, status="noisy")) == [1, 2]
+    assert ranks(quantity(100, 1), quantity(1e6, 2e6, status="noisy")) == [1, 2]
 
 
 @given(st.lists(st.tuples(st.integers(100, 130), st.integers(0, 9)), min_size=1, max_size=9))
 def test_ranks_follow_the_intervals_in_any_order(pairs):
-    figures = [figure(*pair) for pair in pairs]
-    found = ranks(*figures)
+    values = [quantity(*pair) for pair in pairs]
+    found = ranks(*values)
     assert min(found) == 1
-    assert ranks(*reversed(figures)) == found[::-1]
-    for one, own in zip(figures, found, strict=True):
-        for other, theirs in zip(figures, found, strict=True):
+    assert ranks(*reversed(values)) == found[::-1]
+    for one, own in zip(values, found, strict=True):
+        for other, theirs in zip(values, found, strict=True):
             assert own < theirs or one.high >= other.low
-        assert own == 1 + sum(other.high < one.low for other in figures)
+        assert own == 1 + sum(other.high < one.low for other in values)
 
 
 def test_rows_are_ranked_within_category_and_kind(cli, tmp_path):
@@ -97,12 +103,29 @@ def test_holm_steps_down():
     assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
 
 
-def test_twins_tie_and_do_not_differ_significantly(cli, tmp_path):
-    twins = {
+def test_equal_schemes_tie_and_do_not_differ_significantly(cli, tmp_path):
+    schemes = {
         name: ("F", 1, total, 1, 1) for name, total in (("a", 1e5), ("b", 100_100), ("c", 2e5))
     }
-    cli("report", Folder(twins).write(tmp_path))
+    cli("report", Folder(schemes).write(tmp_path))
     assert list(table(tmp_path, "ranking")["rank"]) == [1, 1, 1, 1, 3, 3]
     tests = table(tmp_path, "significance").groupby("first")["keygen p"]
     assert tests.min()["a"] > 0.5
     assert tests.max()["b"] < 1e-6
+
+
+def test_clusters_are_groups_where_the_samples_have_them_and_processes_otherwise(cli, tmp_path):
+    made = Folder({"a": ("F", 1, 1e5, 1, 1), "b": ("F", 1, 100_800, 1, 1)})
+    path, p_values = made.write(tmp_path) / "samples.csv.gz", []
+    by_process = pd.read_csv(path)
+    by_group = by_process.assign(group=by_process["slice"] // 4)
+    for samples, count, unit in ((by_process, 8, "worker process"), (by_group, 2, "cluster of")):
+        assert set(clusters(samples).values()) == {count}
+        samples.to_csv(path, index=False)
+        cli("report", tmp_path)
+        tests = table(tmp_path, "significance")
+        assert f"t-test with the {unit}" in tests["caption"][0]
+        p_values.append(tests["keygen p"][0])
+        pair = [Observation(total / 4, 0.003 * total / 4, count) for total in (1e5, 100_800)]
+        assert p_values[-1] == pytest.approx(6 * welch([pair])[0])
+    assert p_values[0] != pytest.approx(p_values[1])

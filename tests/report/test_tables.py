@@ -9,7 +9,7 @@ from kembench.analysis.limits import Limits
 from kembench.cli.report_output import publish
 from kembench.util.errors import UsageError
 from kembench.util.text import compact
-from report.synthetic import Folder, field, table
+from report.synthetic import Folder, many_schemes, table
 from support import BIN, kembench
 
 KINDI = ("kindi-256-3-4-2", "avx2")
@@ -54,11 +54,11 @@ def run(tmp_path_factory):
         ("rejection", "invalid/valid (ratio)", 1),
     ],
 )
-def test_derived_figures(run, name, column, expected):
+def test_derived_read_values(run, name, column, expected):
     assert table(run, name).loc[KINDI, column] == pytest.approx(expected)
 
 
-def test_figures_of_a_whole_scheme(run):
+def test_values_of_a_whole_scheme(run):
     assert table(run, "wire").loc[KINDI[0], ["rank", "pk+ct (bytes)"]].tolist() == [3, 2976]
     assert table(run, "vectorisation").loc[KINDI[0], "speed-up total (ratio)"] == 5
     assert table(run, "failure-rates").loc[KINDI[0]].tolist()[:3] == [-192, -96.4, -140.7]
@@ -201,10 +201,10 @@ def test_a_closed_pipe_does_not_cost_the_files(run, tmp_path):
     assert (tmp_path / "report.html").exists()
 
 
-def test_the_whole_field_fits_80_columns(cli, tmp_path, monkeypatch):
+def test_the_whole_catalogue_fits_80_columns(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("kembench.util.console.out.width", 80)
-    schemes = dict(list(field().items())[::3])
-    *lines, last = cli("report", Folder(schemes, slices=2).write(tmp_path))[1].splitlines()
+    schemes = dict(list(many_schemes().items())[::3])
+    *lines, last = cli("report", Folder(schemes, processes=2).write(tmp_path))[1].splitlines()
     assert max(map(len, lines)) <= 80
     assert all(any(name in line for line in lines) for name in schemes)
     assert last.endswith(str(tmp_path))

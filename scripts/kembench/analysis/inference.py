@@ -1,11 +1,14 @@
 """Tests of significance: Welch's t-test, and Holm's correction for multiple comparisons."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from kembench.analysis.ranking import amount, half_width
+from kembench.analysis.rows import Row
 from kembench.results.columns import KEY_COLUMNS
 
 ALPHA = 0.05
@@ -42,12 +45,12 @@ def welch(pairs: Sequence[tuple[Observation, Observation]]) -> list[float]:
     from scipy import stats  # Slow to import, and one scheme needs no test.
 
     moments = []
-    for value, half_width, count in np.array(pairs, dtype=float).transpose(1, 2, 0):
-        deviation = half_width / stats.t.ppf(1 - ALPHA / 2, count - 1) * np.sqrt(count)
+    for value, margin, count in np.array(pairs, dtype=float).transpose(1, 2, 0):
+        deviation = margin / stats.t.ppf(1 - ALPHA / 2, count - 1) * np.sqrt(count)
         moments += [value, deviation, count]
     with np.errstate(divide="ignore", invalid="ignore"):
-        p_values = stats.ttest_ind_from_stats(*moments, equal_var=False).pvalue
-    return [float(p) for p in np.nan_to_num(p_values, nan=1)]  # NaN is two equal exact values.
+        found = stats.ttest_ind_from_stats(*moments, equal_var=False).pvalue
+    return [float(p) for p in np.nan_to_num(found, nan=1)]  # NaN is two equal exact values.
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -58,3 +61,25 @@ def holm(p_values: Sequence[float]) -> list[float]:
         highest = max(highest, (len(p_values) - step) * p_values[index])
         corrected[index] = min(1.0, highest)
     return corrected
+
+
+def p_values(groups: list[list[Row]], samples: pd.DataFrame) -> dict[tuple[Row, Row, str], float]:
+    """The corrected p-value of each operation, for every two rows of a group. All the pairs count
+    towards the correction, even if only neighbours are shown, since the data chose those."""
+    counts = clusters(samples)
+    observed = {
+        (row, name): Observation(amount(time), amount(time) * half_width(time), count)
+        for rows in groups
+        for row in rows
+        for name in row.operations
+        if (time := row.time(name)) and time.low is not None
+        if (count := counts.get((*row.entry.key, name)))
+    }
+    tests = {
+        (first, second, name): (observed[first, name], observed[second, name])
+        for rows in groups
+        for first, second in combinations(rows, 2)
+        for name in first.operations
+        if (first, name) in observed and (second, name) in observed
+    }
+    return dict(zip(tests, holm(welch(list(tests.values()))), strict=True))

@@ -1,4 +1,4 @@
-"""Ranks and ratios. A row is ranked only among rows of the same category, kind and unit."""
+"""Ranks and ratios, only among rows of the same primitive, category, kind and unit."""
 
 import math
 from bisect import bisect_left
@@ -23,11 +23,12 @@ class Group(NamedTuple):
 
     category: int | None
     kind: str  # Empty for values that do not depend on the implementation, such as a key's size.
+    primitive: str = ""  # Empty if all the rows are of one primitive.
 
     @property
     def title(self) -> str:
         name = "No claimed category" if self.category is None else f"Category {self.category}"
-        return f"{name}, {kind_name(self.kind)}" if self.kind else name
+        return ", ".join(filter(None, [name, kind_name(self.kind), self.primitive]))
 
 
 @dataclass
@@ -42,10 +43,12 @@ class RankedRow:
 
 
 def groups(rows: Iterable[Row], by_kind: bool = True) -> dict[Group, list[Row]]:
-    found = defaultdict(list)
+    rows, found = list(rows), defaultdict(list)
+    mixed = len({row.primitive.name for row in rows}) > 1
     for row in rows:
-        found[Group(row.info.category, row.entry.kind if by_kind else "")].append(row)
-    order = sorted(found, key=lambda group: (group.category is None, group.category, group.kind))
+        kind = row.entry.kind if by_kind else ""
+        found[Group(row.info.category, kind, row.primitive.name * mixed)].append(row)
+    order = sorted(found, key=lambda each: (each.primitive, each.category or math.inf, each.kind))
     return {group: found[group] for group in order}
 
 
@@ -144,7 +147,3 @@ def scaled(quantity: Quantity | None, factor: float, unit: str) -> Quantity | No
     numbers = quantity.value, quantity.low, quantity.high
     value, low, high = (None if number is None else number * factor for number in numbers)
     return quantity._replace(value=value, low=low, high=high, unit=unit)
-
-
-def places(peers: list[Row], metric: str, operation: str = "") -> list[RankedRow]:
-    return rank_by(peers, metric, operation, by_kind=False)

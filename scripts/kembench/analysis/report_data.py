@@ -137,7 +137,7 @@ class ReportData:
     def ratio(self, ranked: RankedRow) -> Quantity | None:
         """A row's value over the baseline's, or else over the best of its group."""
         own, base = ranked.quantity, self._base(ranked)
-        if not (own and base and ranked.row.completed):
+        if not (own and base and ranked.row.completed and base.primitive == ranked.row.primitive):
             return None
         return ratio(own, base.get(own.metric, own.operation))
 

@@ -57,10 +57,6 @@ class Row:
         return f"{self.entry.scheme} {self.entry.implementation}"
 
     @property
-    def ours(self) -> bool:
-        return self.info.family == "KINDI"
-
-    @property
     def completed(self) -> bool:
         return self.entry.status.has_value
 

@@ -45,7 +45,7 @@ def command(
     result = None if limit is None else gate.apply(comparisons, limit)
     document = contents.document(comparisons, unrelated)
     if result:
-        document.answer["Regression gate"] = [result.summary]
+        document.findings["Regression gate"] = [result.summary]
     output.write_comparison(comparisons, document, out)
     show_comparison(document, out)
     if result and result.failures:

@@ -35,26 +35,26 @@ def report(data: ReportData, out: Path | None = None) -> None:
     try:
         output.write_report(data, document, out)
     finally:
-        _show_report(document)
+        _show_report(data, document)
     console.out.print(f"\nReport, tables and plots: {out}", soft_wrap=True)
 
 
-def _show_report(document: Document) -> None:
+def _show_report(data: ReportData, document: Document) -> None:
     for warning in document.warnings:
         console.say(printable(warning), "yellow")
     for note in document.notes:
         console.out.print(printable(note), style="yellow", soft_wrap=True)
     console.out.print(printable(document.subtitle))
-    tables = {table.name: table for table in document.tables()}
-    # The speed ranking comes last, where it stays on the screen.
-    names = ["profile", "footprint", "audit", "builds", "input-dependent", "ranking", "fit"]
-    if "ranking" not in tables:
-        names = ["wire", *["operation-shares"] * ("profile" in tables), *names]
-    elif not terminal.has_room(tables["ranking"], "pk", console.out):
-        names.insert(0, "wire")
+    tables = {table.name: table for table in document.tables() if table.terminal}
+    # Two tables are printed only for what the speed ranking does not show.
+    ranking = tables.get("ranking")
+    if ranking or "profile" not in tables:
+        tables.pop("operation-shares", None)
+    if ranking and any(each.header in data.sent for each in terminal.columns(ranking, console.out)):
+        tables.pop("wire", None)
     seen = set(document.notes)
-    for name in filter(tables.__contains__, names):
-        terminal.show(tables[name], console.out, seen)
+    for table in sorted(tables.values(), key=lambda table: table.terminal):
+        terminal.show(table, console.out, seen)
 
 
 def show_comparison(document: Document, out: Path) -> None:
@@ -70,7 +70,7 @@ def show_comparison(document: Document, out: Path) -> None:
         console.out.print()
     for note in document.notes:
         console.out.print(printable(note), style="yellow")
-    for heading, sentences in document.answer.items():
+    for heading, sentences in document.findings.items():
         console.out.print(f"\n{heading}", style="bold")
         for sentence in sentences:
             console.out.print(printable(sentence), soft_wrap=True)

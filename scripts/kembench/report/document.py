@@ -1,4 +1,4 @@
-"""A report or a comparison, apart from the format that it is written in."""
+"""A report or a comparison, independent of the format that it is written in."""
 
 from dataclasses import dataclass, field
 
@@ -9,12 +9,12 @@ from kembench.report.table import Table
 class Chapter:
     title: str
     tables: list[Table]
-    details: list[Table] = field(default_factory=list)  # Linked or folded away.
+    details: list[Table] = field(default_factory=list)  # Markdown links to these; HTML folds them.
 
 
 @dataclass
 class Plot:
-    name: str  # Of its files in plots/.
+    name: str  # The stem of its files' names in plots/.
     title: str
     caption: str
 
@@ -24,19 +24,19 @@ class Document:
     title: str
     subtitle: str
     warnings: list[str]
-    answer: dict[str, list[str]]  # Sentences, under headings.
+    findings: dict[str, list[str]]  # The sentences that open it, under their headings.
     chapters: list[Chapter]
     method: list[str]
     provenance: dict[str, str]
     notes: list[str]
-    key: str = ""  # How to read the answer.
+    introduction: str = ""  # How to read the findings.
     plots: list[Plot] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        """Drop what the run has no figures for."""
+        """Drop the empty tables and chapters."""
         for chapter in self.chapters:
-            chapter.tables = [table for table in chapter.tables if table.sections]
-            chapter.details = [table for table in chapter.details if table.sections]
+            chapter.tables = [table for table in chapter.tables if table.lines]
+            chapter.details = [table for table in chapter.details if table.lines]
         self.chapters = [chapter for chapter in self.chapters if chapter.tables or chapter.details]
 
     def tables(self) -> list[Table]:

@@ -3,13 +3,13 @@
 import shlex
 
 from kembench.analysis.comparison.sources import ComparedRun
-from kembench.analysis.report_data import ReportData
+from kembench.analysis.report_data import ReportData, sum_of_operations
 from kembench.analysis.rows import Row, known
-from kembench.model.primitive import OPERATIONS
+from kembench.model.primitive import OPERATIONS, PRIMITIVES
 from kembench.model.run import Entry, RunInfo
 from kembench.util.text import listing, span
 
-UNITS = {
+_UNITS = {
     "cycles": "core cycles from a hardware counter",
     "est-cycles": "timer ticks scaled to core cycles by a latency probe",
     "ticks": "ticks of a fixed-rate timer, not cycles",
@@ -17,17 +17,24 @@ UNITS = {
 }
 
 
-def machine(run: RunInfo) -> str:
+def _machine(run: RunInfo) -> str:
     traits = {"virtual": run.machine.virtual, "emulated": run.machine.emulated}
-    said = [trait for trait, holds in traits.items() if holds]
-    return run.machine.cpu + (f" ({', '.join(said)})" if said else "")
+    held = [trait for trait, holds in traits.items() if holds]
+    return run.machine.cpu + (f" ({', '.join(held)})" if held else "")
 
 
-def covers_other_runs(run: RunInfo | None) -> bool:
-    return bool(run and run.timing and run.timing.covers_other_runs)
+def buffer_title(name: str) -> str:
+    """`public key` for pk."""
+    keys = {buffer.name: buffer.meta_key for each in PRIMITIVES for buffer in each.buffers}
+    return keys.get(name, name).replace("-", " ")
 
 
-def compilers(data: ReportData) -> str:
+def sum_of_sent(data: ReportData) -> str:
+    """What the bytes on the wire add up, as in `public key + ciphertext`."""
+    return " or ".join(" + ".join(map(buffer_title, each.sent)) for each in data.primitives)
+
+
+def _compilers(data: ReportData) -> str:
     described = []
     for name in data.builds:
         if build := data.results.info.builds.get(name):
@@ -49,7 +56,7 @@ def origin(entry: Entry, digits: int | None = 12) -> list[str]:
     return facts + [f"{name} {version}".strip() for name, version in entry.libraries.items()]
 
 
-def origins(rows: list[Row], digits: int | None = 12) -> list[str]:
+def _origins(rows: list[Row], digits: int | None = 12) -> list[str]:
     """The origin of each scheme that has one, by implementation where those differ."""
     found: dict[str, dict[str, str]] = {}
     for row in rows:
@@ -63,21 +70,22 @@ def origins(rows: list[Row], digits: int | None = 12) -> list[str]:
 
 
 def setting(data: ReportData, timed: bool = True) -> str:
-    """The end of a caption: CPU, compiler, flags, counter, statistic and outside code."""
+    """The end of a caption: CPU, compiler, flags, counter, statistic and added code."""
     run = data.results.info
-    parts = [machine(run), compilers(data)]
+    parts = [_machine(run), _compilers(data)]
     if timed and run.timing and data.unit:
         counts = known(row.value("samples", name) for row in data.rows for name in OPERATIONS)
         parts.append(f"counter {run.timing.counter}, in {run.timing.unit}")
         parts.append(
             data.statistic + (f" of {span(counts)} samples an operation" if counts else "")
         )
-    if code := origins(data.rows):
+    if code := _origins(data.rows):
         parts.append(f"code of {listing(code, most=3)}")
     return "; ".join(parts) + "."
 
 
 def describe(run: ComparedRun) -> str:
+    """The setting and date of a compared run, or the citation of a paper."""
     if not run.data:
         return run.citation
     info = run.data.results.info
@@ -86,10 +94,10 @@ def describe(run: ComparedRun) -> str:
 
 
 def warnings(data: ReportData) -> list[str]:
-    """What a reader must know before the first figure."""
+    """What a reader must know before the first value."""
     found = list(data.results.problems)
     if data.results.info.interrupted:
-        found.append("The run was interrupted: these are the figures that it had by then.")
+        found.append("The run was interrupted: these are the values that it had by then.")
     if str(data.row_filter):
         found.append(f"Only part of the run is shown and ranked: {data.row_filter}.")
     if data.added_rows:
@@ -119,7 +127,7 @@ def provenance(data: ReportData) -> dict[str, str]:
         "kembench": " at commit ".join(filter(None, [run.kembench, run.commit])),
         "Time": " to ".join(filter(None, [run.started, run.finished])),
         "Measured": listing(run.measured),
-        "CPU": machine(run),
+        "CPU": _machine(run),
         "Features": " ".join(host.features),
         "System": ", ".join(filter(None, [host.system, host.architecture, host.os])),
         "Target": host.target,
@@ -129,11 +137,11 @@ def provenance(data: ReportData) -> dict[str, str]:
         "Turbo": host.turbo,
         "SMT": host.known_smt,
         "Conditions": _pairs(host.conditions),
-        "Compiler": compilers(data),
-        "Added code and libraries": "; ".join(origins(data.rows, digits=None)),
+        "Compiler": _compilers(data),
+        "Added code and libraries": "; ".join(_origins(data.rows, digits=None)),
     }
     if timing := run.timing:
-        effort = {
+        goals = {
             f"precision ±{timing.precision}%": timing.precision,
             f"±{timing.input_precision}% if input-dependent": timing.input_precision,
             f"budget {timing.budget} s": timing.budget,
@@ -142,10 +150,10 @@ def provenance(data: ReportData) -> dict[str, str]:
         }
         facts |= {
             "Counter": f"{timing.counter}, overhead {timing.overhead:g}, step {timing.step:g}",
-            "Unit": f"{timing.unit}: {UNITS.get(timing.unit, 'as recorded')}",
+            "Unit": f"{timing.unit}: {_UNITS.get(timing.unit, 'as recorded')}",
             "Statistic": timing.statistic,
-            "Effort": ", ".join([*filter(effort.get, effort), f"seed {timing.seed}"]),
-            "Quiet ratio": "" if timing.quiet_ratio is None else f"{timing.quiet_ratio:.3f}",
+            "Timing options": ", ".join([*filter(goals.get, goals), f"seed {timing.seed}"]),
+            "Undisturbed probe ratio": f"{timing.quiet_ratio:.3f}" if timing.quiet_ratio else "",
             "Counters refused": _pairs(timing.refused),
         }
     facts["Packages"] = _pairs(run.packages)
@@ -164,21 +172,36 @@ def method(data: ReportData) -> list[str]:
         "designers' claim, not a finding of this benchmark."
     ]
     if data.unit:
-        paragraphs.append(
-            "Each binary is verified before it is timed, in short processes that take turns in "
-            f"shuffled order. A time is the {data.statistic} of the samples kept, and its "
-            "interval treats the process, not the sample, as independent. Total is keygen + "
-            "encaps + decaps. "
-            + (
-                "The intervals allow for the variation between runs."
-                if covers_other_runs(data.results.info)
-                else "The intervals describe this run alone, and another run may lie outside them."
-            )
-        )
+        paragraphs.append(_timing_method(data))
     if data.having("ram", "rom"):
         paragraphs.append(
             "RAM is the peak of stack, heap and the allocator's overhead in one operation, "
-            "without the caller's keys and ciphertext. ROM is text + data once unused sections "
+            "without the caller's keys and other buffers. ROM is text + data once unused sections "
             "are dropped. Both hold for this compiler and architecture only."
         )
     return paragraphs
+
+
+def _timing_method(data: ReportData) -> str:
+    """The method of the format version and options that the run was made with."""
+    info, timing = data.results.info, data.results.info.timing
+    if info.format_version < 2 or not timing or timing.iterations:
+        statistics = (
+            f"A time is the {data.statistic} of the samples kept, and its interval treats the "
+            "worker process, not the sample, as independent."
+        )
+    else:
+        statistics = (
+            "Each input is timed in two or more processes, and counts once, by its fastest "
+            "undisturbed call; if a scheme draws its own randomness, each call is an input. A time "
+            f"is the {data.statistic} over the inputs. Its interval treats as one cluster the "
+            "inputs that a pair of processes timed, or those of one key if that makes it wider."
+        )
+    scope = "describe this run alone, and another run may lie outside them"
+    if timing and timing.covers_other_runs:
+        scope = "allow for the variation between runs"
+    return (
+        "Each binary is verified before it is timed, in short worker processes that take turns in "
+        f"shuffled order. {statistics} Total is {sum_of_operations(data.rows)}. "
+        f"The intervals {scope}."
+    )

@@ -1,20 +1,20 @@
-"""A table, apart from the format that it is written in."""
+"""A table, independent of the format that it is written in."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from kembench.analysis.ranking import Group
-from kembench.analysis.rows import InputDependent, Row
+from kembench.analysis.rows import InputDependent, Row, is_noisy
 from kembench.model.run import Quantity
-from kembench.model.status import Status
 from kembench.util.text import listing, whole
 
 NOISY = "~"
 INPUT_DEPENDENT = "*"
 MISSING = "–"
-MOST_CAUSES = 4  # Of noise, under one table.
+_MOST_CAUSES = 4  # How many causes of noise the footnotes of one table give.
 
 # A mark's name in a CSV file, and its footnote.
 MARKS = {
@@ -32,8 +32,8 @@ MARKS = {
     "u": ("no KAT", "No KAT came with it: only round trips were checked."),
     "x": ("not ranked", "Not ranked:"),
 }
-GENERAL_CURE = "Measure again for longer, or on an idle machine; kembench doctor gives advice."
-UNKNOWN_KIND = (
+_GENERAL_CURE = "Measure again for longer, or on an idle machine; kembench doctor gives advice."
+_UNKNOWN_KIND = (
     "Code of unknown kind could not be examined, as with a library's, so it is not ranked as "
     "portable or as vectorised. State `kind` in the folder's META.yml to rank it with either."
 )
@@ -46,7 +46,7 @@ class Cell(NamedTuple):
     high: float | None = None
     unit: str = ""
     noisy: bool = False
-    marks: str = ""
+    marks: str = ""  # The letters of MARKS that follow the text.
     input_dependent: bool = False
 
     @property
@@ -60,71 +60,62 @@ class Cell(NamedTuple):
 
     @property
     def marked(self) -> str:
-        """For formats without superscripts."""
+        """The text with all its marks, for formats without superscripts."""
         return f"{self.shown} ({','.join(self.marks)})" if self.marks else self.shown
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     header: str
     over: str = ""  # A heading that neighbouring columns share.
     numeric: bool = True
-    spare: int = 0  # A narrow terminal drops the highest first, and never 0.
+    optional: int = 0  # A narrow terminal drops the highest first, and never 0.
 
     @property
     def name(self) -> str:
         return f"{self.over} {self.header}".strip()
 
 
-@dataclass
-class Line:
-    cells: list[Cell]
-    rows: Sequence[Row] = ()  # Whose figures these are.
-
-    @property
-    def ours(self) -> bool:
-        return bool(self.rows) and all(row.ours for row in self.rows)
+Cells = dict[Column, Cell]
 
 
-@dataclass
-class Section:
-    title: str
-    lines: list[Line]
+class Line(NamedTuple):
+    section: str  # The title that it stands under, with its neighbours that have the same.
+    cells: Cells
+    rows: Sequence[Row] = ()  # The rows whose values it shows.
 
 
 @dataclass
 class Table:
-    name: str  # Of its files.
+    """Its columns are those of its lines, in order, less any that holds nothing."""
+
+    name: str  # The stem of its files' names.
     title: str
     caption: str
-    columns: list[Column]
-    sections: list[Section]
-    remarks: list[str] = field(default_factory=list)
-    setting: str = ""  # The machine, compiler and method, which end the caption.
-    by_implementation: bool = True  # False if a line stands for all of a scheme's.
+    lines: list[Line]
+    remarks: Sequence[str] = ()
+    setting: str = ""  # The machine, compiler and method, which end the caption in files.
+    subject: frozenset[str] = frozenset()  # The schemes whose lines are highlighted.
+    by_implementation: bool = True  # False if each line stands for a whole scheme.
+    terminal: int = 0  # A report prints its tables in this order, except those with 0.
 
     def __post_init__(self) -> None:
-        """Drop the sections and columns that hold nothing."""
-        self.sections = [section for section in self.sections if section.lines]
-        used = [
-            index
-            for index in range(len(self.columns))
-            if any(line.cells[index].text not in ("", MISSING) for line in self.lines())
-        ]
-        self.columns = [self.columns[index] for index in used]
-        self.sections = [
-            Section(
-                section.title,
-                [Line([line.cells[i] for i in used], line.rows) for line in section.lines],
-            )
-            for section in self.sections
+        used: dict[Column, bool] = {}
+        for column, cell in (item for line in self.lines for item in line.cells.items()):
+            used[column] = used.get(column) or cell.text not in ("", MISSING)
+        self.columns = [column for column in used if used[column]]
+        self.lines = [
+            Line(section, {column: cells.get(column, Cell()) for column in self.columns}, rows)
+            for section, cells, rows in self.lines
         ]
 
-    def lines(self) -> Iterator[Line]:
-        return (line for section in self.sections for line in section.lines)
+    def sections(self) -> list[tuple[str, list[Line]]]:
+        return [(title, list(lines)) for title, lines in groupby(self.lines, lambda x: x.section)]
 
     def cells(self) -> Iterator[Cell]:
-        return (cell for line in self.lines() for cell in line.cells)
+        return (cell for line in self.lines for cell in line.cells.values())
+
+    def highlights(self, line: Line) -> bool:
+        return bool(line.rows) and all(row.scheme in self.subject for row in line.rows)
 
     @property
     def full_caption(self) -> str:
@@ -134,47 +125,42 @@ class Table:
     def footnotes(self) -> list[tuple[str, str]]:
         """Each mark in use with its meaning, and then the remarks, which have no mark."""
         used = {mark for cell in self.cells() for mark in cell.marks + cell.prefix}
-        notes = {mark: text for mark, (_, text) in MARKS.items() if mark in used}
+        notes = {mark: note for mark, (_, note) in MARKS.items() if mark in used}
         if "x" in notes:
-            notes["x"] += f" {self._reasons()}."
+            notes["x"] += f" {self._why_not_ranked()}."
         causes = self._causes_of_noise()
         if NOISY in notes and not causes:
-            notes[NOISY] += f" {GENERAL_CURE}"
-        remarks = dict.fromkeys([*causes, *self._group_notes(), *self.remarks])
+            notes[NOISY] += f" {_GENERAL_CURE}"
+        grouped = [
+            row
+            for line in self.lines
+            for row in line.rows
+            if line.section.startswith(Group(row.info.category, "").title)
+        ]
+        on_groups = group_notes(grouped) if self.by_implementation else category_notes(grouped)
+        remarks = dict.fromkeys([*causes, *on_groups, *self.remarks])
         return [*notes.items(), *(("", remark) for remark in remarks)]
 
-    def _group_notes(self) -> list[str]:
-        rows = [
-            row
-            for section in self.sections
-            for line in section.lines
-            for row in line.rows
-            if section.title.startswith(Group(row.info.category, "").title)
-        ]
-        return group_notes(rows) if self.by_implementation else category_notes(rows)
-
     def _causes_of_noise(self) -> list[str]:
-        """The recorded causes of the noisy times, the commonest first. Shares have none."""
+        """The recorded causes of the noisy times, the commonest first. Noisy shares have none."""
         times: dict[str, dict[str, None]] = {}
-        for line in self.lines():
-            if any(cell.noisy and cell.unit != "percent" for cell in line.cells):
+        for line in self.lines:
+            if any(cell.noisy and cell.unit != "percent" for cell in line.cells.values()):
                 for row in line.rows:
                     for operation, cause in row.entry.noise.items():
-                        times.setdefault(cause, {})[" ".join([*row.entry.key[:2], operation])] = (
-                            None
-                        )
+                        times.setdefault(cause, {})[f"{row.name} {operation}"] = None
         causes = sorted(times, key=lambda cause: -len(times[cause]))
-        said = [f"Noisy {listing(times[each], most=2)}: {each}" for each in causes[:MOST_CAUSES]]
-        if len(causes) > MOST_CAUSES:
-            said.append("The run's table named noise gives the causes of the other noisy times.")
-        return said
+        notes = [f"Noisy {listing(times[each], most=2)}: {each}" for each in causes[:_MOST_CAUSES]]
+        if len(causes) > _MOST_CAUSES:
+            notes.append("The run's table named noise gives the causes of the other noisy times.")
+        return notes
 
-    def _reasons(self) -> str:
+    def _why_not_ranked(self) -> str:
         names: dict[str, dict[str, None]] = {}
-        for row in (row for line in self.lines() for row in line.rows if not row.completed):
+        for row in (row for line in self.lines for row in line.rows if not row.completed):
             detail = row.entry.detail.strip().partition("\n")[0][:160].rstrip(".")
             why = ", ".join(filter(None, [row.entry.status, detail, row.entry.log]))
-            names.setdefault(why, {})[f"{row.scheme} {row.entry.implementation}"] = None
+            names.setdefault(why, {})[row.name] = None
         return "; ".join(
             f"{', '.join(who) if len(who) < 4 else f'{len(who)} rows'} ({why})"
             for why, who in names.items()
@@ -187,45 +173,47 @@ def category_notes(rows: Iterable[Row]) -> list[str]:
 
 def group_notes(rows: list[Row]) -> list[str]:
     """What a reader must know wherever these rows are grouped by category and kind."""
-    return category_notes(rows) + [UNKNOWN_KIND] * any(row.entry.kind == "unknown" for row in rows)
+    unknown = any(row.entry.kind == "unknown" for row in rows)
+    return category_notes(rows) + [_UNKNOWN_KIND] * unknown
 
 
-def flagged(cell: Cell, figures: Iterable[Quantity | None]) -> Cell:
-    """The cell, marked as noisy or input-dependent if any of the values behind it is."""
-    sources = list(map(number, figures))
-    return cell._replace(
-        noisy=any(source.noisy for source in sources),
-        input_dependent=any(source.input_dependent for source in sources),
-    )
-
-
-def number(figure: Quantity | None, form: Callable[[float], str] = whole) -> Cell:
-    if figure is None or figure.value is None:
+def number(quantity: Quantity | None, form: Callable[[float], str] = whole) -> Cell:
+    """A value of the run, with its interval, unit and marks."""
+    if quantity is None or quantity.value is None:
         return Cell(MISSING)
-    return Cell(
-        form(figure.value),
-        figure.value,
-        figure.low,
-        figure.high,
-        figure.unit,
-        noisy=figure.status == Status.NOISY,
-        input_dependent=isinstance(figure, InputDependent),
-    )
+    numbers = quantity.value, quantity.low, quantity.high
+    cell = Cell(form(quantity.value), *numbers, quantity.unit, is_noisy(quantity))
+    return cell._replace(input_dependent=isinstance(quantity, InputDependent))
 
 
 def plain(
     value: float | None, form: Callable[[float], str] = whole, unit: str = "", noisy: bool = False
 ) -> Cell:
-    """A number that is not one of the run's figures."""
+    """A number that has no interval."""
     return Cell(MISSING) if value is None else Cell(form(value), value, unit=unit, noisy=noisy)
 
 
-def words(header: str, over: str = "", spare: int = 0) -> Column:
-    return Column(header, over, numeric=False, spare=spare)
+def numeric(cells: dict[str, Cell], over: str = "", optional: int = 0) -> Cells:
+    """Cells in columns of numbers, from their headers."""
+    return {Column(header, over, True, optional): cell for header, cell in cells.items()}
+
+
+def text(cells: dict[str, str | Cell | None], over: str = "", optional: int = 0) -> Cells:
+    """Cells in columns of text, from their headers."""
+    return {
+        Column(header, over, False, optional): cell if isinstance(cell, Cell) else Cell(cell or "")
+        for header, cell in cells.items()
+    }
+
+
+def prefix_of(quantities: Iterable[Quantity | None]) -> str:
+    """The marks of whatever is worked out from these values."""
+    found = "".join(number(quantity).prefix for quantity in quantities)
+    return "".join(mark for mark in (NOISY, INPUT_DEPENDENT) if mark in found)
 
 
 def marks(row: Row, memory: bool = False) -> str:
-    """What sets a row apart from those beside it."""
+    """The letters of MARKS that apply to a row. `memory` says that its RAM is shown."""
     applies = {
         "c": "CPA" in row.info.security.upper() and "CCA" not in row.info.security.upper(),
         "k": row.entry.keccak == "private",

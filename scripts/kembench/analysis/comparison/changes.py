@@ -20,7 +20,7 @@ from kembench.model.primitive import OPERATIONS
 from kembench.model.run import Quantity
 from kembench.results.read import Results
 from kembench.util.errors import UsageError
-from kembench.util.text import listing, printable
+from kembench.util.text import listing, printable, signed_percent
 
 TIMED = (TOTAL, *OPERATIONS)
 _Z95 = NormalDist().inv_cdf(1 - ALPHA / 2)
@@ -54,6 +54,10 @@ class Change:
         """The standard error of the ratio's logarithm, or 0 if the ratio has no interval."""
         high = self.ratio.high if self.ratio else None
         return math.log(high / amount(self.ratio)) / _Z95 if high else 0
+
+    @property
+    def percent(self) -> str:
+        return signed_percent(100 * (amount(self.ratio) - 1))
 
     @property
     def verdict(self) -> str:
@@ -101,6 +105,10 @@ class Comparison:
             return Change(pair, operation, first, second)
         added = [BETWEEN_RUNS.get(first.unit, BETWEEN_RUNS_BY_CLOCK)] * len(self.widened)
         return Change(pair, operation, first, second, ratio(second, first, *added))
+
+    @property
+    def title(self) -> str:
+        return f"{self.second.letter} against {self.first.letter}"
 
     def label(self, pair: Pair) -> str:
         return pair.row.name + f" {pair.row.entry.build}" * self.several_builds

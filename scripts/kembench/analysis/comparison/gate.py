@@ -14,7 +14,7 @@ from kembench.analysis.comparison.changes import (
 )
 from kembench.analysis.ranking import NOISE_LIMIT, amount, bounds
 from kembench.util.errors import UsageError
-from kembench.util.text import listing, printable, signed_percent
+from kembench.util.text import listing, printable
 
 
 class GateResult(NamedTuple):
@@ -49,10 +49,8 @@ def apply(comparisons: list[Comparison], limit: float) -> GateResult:
                 failures.append(f"{name} is now {pair.second.entry.status}")
         for change in each.changes:
             if _regressed(change, limit):
-                failures.append(
-                    f"{each.second.letter}: {each.label(change.pair)} "
-                    f"{change.operation} {signed_percent(100 * (amount(change.ratio) - 1))}"
-                )
+                name = f"{each.second.letter}: {each.label(change.pair)}"
+                failures.append(f"{name} {change.operation} {change.percent}")
             elif change.first and change.p is None:
                 unjudged += 1
     changes = (change for each in comparisons for change in each.changes)
@@ -87,13 +85,15 @@ def _summary(
     allowed = f"{100 * limit:g}%"
     if failures:
         return f"The gate at {allowed} fails. {listing(failures, most=12)}."
-    said = [f"The gate passes: none of {len(judged)} times is clearly more than {allowed} slower."]
+    sentences = [
+        f"The gate passes: none of {len(judged)} times is clearly more than {allowed} slower."
+    ]
     if not judged:
-        said = [f"The gate at {allowed} is inconclusive, and does not fail."]
+        sentences = [f"The gate at {allowed} is inconclusive, and does not fail."]
     elif (least := median(detectable(change, len(judged)) for change in judged)) > limit + 0.005:
-        said.append(f"At this precision it sees slowdowns from about {100 * least:.1f}%.")
+        sentences.append(f"At this precision it sees slowdowns from about {100 * least:.1f}%.")
     if unjudged:
-        said.append(f"Times not judged, being noisy or missing: {unjudged}. Run those again.")
+        sentences.append(f"Times not judged, being noisy or missing: {unjudged}. Run those again.")
     if absent:
-        said.append(f"Rows of {listing(absent, most=5)} have no counterpart.")
-    return " ".join(said)
+        sentences.append(f"Rows of {listing(absent, most=5)} have no counterpart.")
+    return " ".join(sentences)

@@ -1,253 +1,179 @@
 """The tables of a comparison."""
 
 from collections import Counter
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import get_args
 
 from kembench.analysis.comparison.changes import TIMED, Change, Comparison
 from kembench.analysis.comparison.sources import UNSTATED
-from kembench.analysis.ranking import RankedRow, bounds, groups, kind_name, ratio, scaled
-from kembench.analysis.rows import TOTAL, Row
+from kembench.analysis.ranking import bounds, groups, kind_name, ratio, scaled
+from kembench.analysis.report_data import sum_of_operations
+from kembench.analysis.rows import ROM, SIZES, TOTAL, Row
 from kembench.model.run import Quantity
 from kembench.model.scheme import Kind
-from kembench.report.setting import describe
-from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
-from kembench.report.tables.memory import ROM
-from kembench.report.tables.parts import WHO, or_status, rank_cell
+from kembench.report.setting import buffer_title, describe
+from kembench.report.table import Cell, Line, Table, number, numeric, plain, text
+from kembench.report.tables.common import names, or_status, rank_cell
 from kembench.util.text import factor, listing, probability, significant
 
 KINDS = get_args(Kind)
 _MOST_REMARKS = 40  # Every page of a LaTeX table repeats them.
-_SPACE = {
-    "pk_bytes": "public key",
-    "sk_bytes": "secret key",
-    "ct_bytes": "ciphertext",
-    "message_bytes": "message",
-    "stack": "stack",
-    "ram": "RAM",
-    ROM: "ROM",
-}
+# A shared secret's size is a convention, and no cost.
+_SPACE = {size: buffer_title(size.removesuffix("_bytes")) for size in SIZES if size != "ss_bytes"}
+_SPACE |= {"stack": "stack", "ram": "RAM", ROM: "ROM"}
 
 
-def _who(row: Row, several: bool) -> list[Cell]:
-    return [
-        Cell(row.scheme, marks=marks(row)),
-        Cell(row.entry.implementation),
-        Cell(row.entry.build if several else ""),
-    ]
+def _time(time: Quantity | None) -> Cell:
+    if time and time.unit == "ns":
+        return number(scaled(time, 1e-6, "ms"), lambda value: significant(value, 4))
+    return number(time)
 
 
-def _time(figure: Quantity | None) -> Cell:
-    if figure and figure.unit == "ns":
-        return number(scaled(figure, 1e-6, "ms"), lambda value: significant(value, 4))
-    return number(figure)
-
-
-def _ratio(figure: Quantity | None) -> Cell:
-    return number(figure, lambda value: significant(value, 3 + (value >= 1)) + "×")
+def _ratio(quotient: Quantity | None) -> Cell:
+    return number(quotient, lambda value: significant(value, 3 + (value >= 1)) + "×")
 
 
 def _units(each: Comparison) -> list[str]:
-    """Of each side's times, as they are shown."""
-    times = [(change.first, change.second) for change in each.changes]
-    units = [{time.unit for both in times if (time := both[side])} for side in (0, 1)]
-    return ["/".join(sorted("ms" if unit == "ns" else unit for unit in own)) for own in units]
+    """The units that the times of either run are shown in."""
+    times = [c.first for c in each.changes], [c.second for c in each.changes]
+    return ["/".join(sorted({_time(time).unit for time in own if time})) for own in times]
 
 
-def _setting(each: Comparison) -> str:
-    return " ".join(f"{side.letter}: {describe(side)}" for side in (each.first, each.second))
+def _timed(each: Comparison) -> bool:
+    return any(change.in_both for change in each.changes)
 
 
-def _name(each: Comparison, stem: str) -> str:
-    return f"{stem}-{each.second.letter.lower()}"
+def _table(
+    each: Comparison, stem: str, title: str, caption: str, lines: list[Line], remarks: Sequence[str]
+) -> Table:
+    name, subject = f"{stem}-{each.second.letter.lower()}", each.subject.schemes
+    setting = " ".join(f"{run.letter}: {describe(run)}" for run in each.runs)
+    return Table(name, title, caption, lines, remarks, setting, subject)
 
 
 def _remarks(each: Comparison) -> list[str]:
-    """What a paper's rows say of themselves, and where the versions are not the same."""
+    """The notes of a paper's rows, and the schemes whose versions differ."""
     remarks = [each.metrics.note] if each.metrics.note else []
     versions: dict[tuple[str, str], list[str]] = {}
     for pair in each.pairs:
-        for side, row in ((each.first, pair.first), (each.second, pair.second)):
-            notes = [] if side.data else row.entry.notes
-            remarks += [f"{side.letter}, {row.scheme}: {note}" for note in notes]
+        for run, row in ((each.first, pair.first), (each.second, pair.second)):
+            remarks += [f"{run.letter}, {row.scheme}: {x}" for x in row.entry.notes if not run.data]
         both = pair.first.info.version, pair.second.info.version
         if all(both) and both[0] != both[1]:
             versions.setdefault(both, []).append(pair.row.info.family or pair.row.scheme)
     remarks += [
-        f"Version of {listing(names, most=8)}: {first} in {each.first.letter}, "
+        f"Version of {listing(schemes, most=8)}: {first} in {each.first.letter}, "
         f"{second} in {each.second.letter}."
-        for (first, second), names in versions.items()
+        for (first, second), schemes in versions.items()
     ]
     remarks = list(dict.fromkeys(remarks))
     if len(remarks) > _MOST_REMARKS:
         remarks[_MOST_REMARKS:] = [f"{len(remarks) - _MOST_REMARKS} more notes are not shown."]
     if any(UNSTATED in pair.row.entry.implementation for pair in each.pairs):
-        remarks.append("Figures that name no implementation stand beside each of the scheme's.")
+        remarks.append("Values that name no implementation are compared with each of the scheme's.")
     return remarks
 
 
-def _timed(each: Comparison) -> bool:
-    return any(change.first and change.second for change in each.changes)
+def _lines(each: Comparison, operation: str) -> Iterator[Line]:
+    """A total has a line even if one of the runs lacks it, to show the row's status."""
+    a, b = each.first.letter, each.second.letter
+    for change, before, after in each.ranked(operation):
+        if not change.in_both and operation != TOTAL:
+            continue
+        row = change.pair.row
+        ends = bounds(change.ratio) if change.ratio and change.error else (None, None)
+        low, high = (plain(end, "{:.3f}".format, "ratio", change.noisy) for end in ends)
+        cells = (
+            names(row, each.several_builds)
+            | or_status(row, numeric({a: _time(change.first), b: _time(change.second)}))
+            | numeric({f"{b}/{a}": _ratio(change.ratio)})
+            | numeric({"from": low, "to": high}, "95%", optional=1)
+            | numeric({"p": plain(change.p, probability)}, optional=2)
+            | text({"verdict": change.verdict})
+            | numeric({f"#{a}": rank_cell(before), f"#{b}": rank_cell(after)})
+        )
+        yield Line(before.group.title + f": {operation}" * (operation != TOTAL), cells, [row])
 
 
-def _line(each: Comparison, change: Change, before: RankedRow, after: RankedRow) -> Line:
-    row = change.pair.row
-    ends = bounds(change.ratio) if change.ratio and change.error else (None, None)
-    cells = [
-        *_who(row, each.several_builds),
-        *or_status(row, [_time(change.first), _time(change.second)]),
-        _ratio(change.ratio),
-        *(plain(end, "{:.3f}".format, "ratio", change.noisy) for end in ends),
-        plain(change.p, probability),
-        Cell(change.verdict),
-        rank_cell(before),
-        rank_cell(after),
-    ]
-    return Line(cells, [row])
-
-
-def _table(each: Comparison, stem: str, what: str, sections: list[Section]) -> Table:
-    first, second = each.first.letter, each.second.letter
-    return Table(
-        _name(each, stem),
-        f"{second} against {first}, {what}",
-        f"In {listing(_units(each))}. Ranks are among the rows that both have.",
-        [
-            *WHO,
-            Column(first),
-            Column(second),
-            Column(f"{second}/{first}"),
-            Column("from", "95%", spare=1),
-            Column("to", "95%", spare=1),
-            Column("p", spare=2),
-            words("verdict"),
-            Column(f"#{first}"),
-            Column(f"#{second}"),
-        ],
-        sections if _timed(each) else [],
-        _remarks(each),
-        _setting(each),
-    )
-
-
-def _ranked(
-    each: Comparison, name: str
-) -> list[tuple[str, list[tuple[Change, RankedRow, RankedRow]]]]:
-    grouped = groupby(each.ranked(name), lambda found: found[1].group.title)
-    return [(title, list(members)) for title, members in grouped]
+def _times(each: Comparison, stem: str, what: str, lines: list[Line]) -> Table:
+    caption = f"In {listing(_units(each))}. Ranks are among the rows that both have."
+    return _table(each, stem, f"{each.title}, {what}", caption, lines, _remarks(each))
 
 
 def totals(each: Comparison) -> Table:
-    timed = any(change.first and change.second for change in each.of(TOTAL))
-    sections = [
-        Section(title, [_line(each, *standing) for standing in ranked])
-        for title, ranked in _ranked(each, TOTAL)
-        if timed
-    ]
-    return _table(each, "totals", "keygen + encaps + decaps", sections)
+    lines = list(_lines(each, TOTAL)) if any(change.in_both for change in each.of(TOTAL)) else []
+    return _times(each, "totals", sum_of_operations(pair.row for pair in each.pairs), lines)
 
 
 def operations(each: Comparison) -> Table:
-    sections = [
-        Section(
-            f"{title}: {measure}",
-            [_line(each, at, *places) for at, *places in ranked if at.first and at.second],
-        )
-        for measure in TIMED[1:]
-        for title, ranked in _ranked(each, measure)
-    ]
-    return _table(each, "operations", "by operation", sections)
+    lines = [line for name in TIMED if name != TOTAL for line in _lines(each, name)]
+    return _times(each, "operations", "by operation", lines)
 
 
 def agreement(each: Comparison) -> Table:
-    sections = []
+    lines = []
     for kind in KINDS:
-        lines = []
-        for measure in TIMED:
-            if found := each.agreement(measure, kind):
-                noisy = any(change.noisy for change in each.shared(measure, kind))
-                tau = plain(found.tau, "{:.2f}".format, noisy=noisy)
-                lines.append(Line([Cell(measure), *map(plain, found), tau]))
-        sections.append(Section(kind_name(kind).capitalize(), lines))
-    return Table(
-        _name(each, "agreement"),
-        f"Agreement in rank of {each.first.letter} and {each.second.letter}",
-        "Every two rows of one kind, whatever their category: how often both sides put them in "
-        "the same order. Kendall's tau is 1 if always and -1 if never.",
-        [words("operation"), *map(Column, ("rows", "same", "opposite", "tied", "tau"))],
-        sections,
-        setting=_setting(each),
+        for name in TIMED:
+            if found := each.agreement(name, kind):
+                noisy = any(change.noisy for change in each.shared(name, kind))
+                cells = {header: plain(count) for header, count in found._asdict().items()}
+                cells["tau"] = plain(found.tau, "{:.2f}".format, noisy=noisy)
+                title = kind_name(kind).capitalize()
+                lines.append(Line(title, text({"operation": name}) | numeric(cells)))
+    caption = (
+        "Every two rows of one kind, whatever their category: how often both runs put them in "
+        "the same order. Kendall's tau is 1 if always and -1 if never."
     )
+    title = f"Agreement in rank of {each.first.letter} and {each.second.letter}"
+    return _table(each, "agreement", title, caption, lines, [])
 
 
 def space(each: Comparison) -> Table:
-    """Sizes, RAM and ROM; between two runs, only those that changed."""
-    only_changes = bool(each.first.data and each.second.data)
+    """Sizes, RAM and ROM. Between two runs, it has only those that changed."""
+    a, b = each.first.letter, each.second.letter
     pairs = {pair.row: pair for pair in each.pairs}
-    sections, seen = [], set()
+    lines: dict[tuple[Cell, ...], Line] = {}
     for group, rows in groups(pairs, by_kind=False).items():
-        lines = []
-        for row in rows:
-            for metric, what in _SPACE.items():
-                first, second = pairs[row].first.get(metric), pairs[row].second.get(metric)
-                names = _who(row, each.several_builds)
-                if metric.endswith("_bytes"):
-                    names = [Cell(row.scheme), Cell(), Cell()]
-                cells = [*names, Cell(what), number(first), number(second)]
-                if first and second and tuple(cells) not in seen:
-                    seen.add(tuple(cells))
-                    if first.value != second.value or not only_changes:
-                        lines.append(Line([*cells, number(ratio(second, first), factor)], [row]))
-        sections.append(Section(group.title, lines))
-    letters = each.first.letter, each.second.letter
-    return Table(
-        _name(each, "space"),
-        f"Bytes in {letters[0]} and {letters[1]}",
-        "Sizes, peak RAM and ROM with the common code" + ", where they differ" * only_changes + ".",
-        [*WHO, words("what"), *map(Column, letters), Column(f"{letters[1]}/{letters[0]}")],
-        sections,
-        [] if _timed(each) else _remarks(each),
-        _setting(each),
-    )
+        for row, (metric, what) in product(rows, _SPACE.items()):
+            first, second = pairs[row].first.get(metric), pairs[row].second.get(metric)
+            if not (first and second) or (each.between_runs and first.value == second.value):
+                continue
+            cells = names(row, each.several_builds)
+            if metric in SIZES:  # All of a scheme's implementations share one line.
+                cells = text({"scheme": row.scheme, "impl": "", "build": ""})
+            cells |= text({"what": what}) | numeric({a: number(first), b: number(second)})
+            cells |= numeric({f"{b}/{a}": number(ratio(second, first), factor)})
+            lines.setdefault(tuple(cells.values()), Line(group.title, cells, [row]))
+    caption = "Sizes, peak RAM and ROM with the common code"
+    caption += ", where they differ." if each.between_runs else "."
+    remarks = [] if _timed(each) else _remarks(each)
+    return _table(each, "space", f"Bytes in {a} and {b}", caption, list(lines.values()), remarks)
 
 
 def overview(comparisons: list[Comparison]) -> Table:
-    """Every side's total beside the first's."""
-    timed = [each for each in comparisons if _timed(each)]
-    first = comparisons[0].first
-    found: dict[Row, dict[str, Change]] = {}
+    """The totals of three or more runs, in one table."""
+    first, timed = comparisons[0].first, list(filter(_timed, comparisons))
+    found: dict[Row, dict[Comparison, Change]] = {}
     for each in timed if len(timed) > 1 else []:
         partners = Counter(pair.first for pair in each.pairs)
         for change in each.of(TOTAL):
             if partners[change.pair.first] == 1:
-                found.setdefault(change.pair.first, {})[each.second.letter] = change
+                found.setdefault(change.pair.first, {})[each] = change
     several = len({row.entry.build for row in found}) > 1
-    sections = []
+    unit = next((total.unit for row in found if (total := row.time(TOTAL))), "")
+    units, lines = {each: _units(each)[1] for each in timed}, []
     for group, rows in groups(found).items():
-        lines = []
         for row in rows:
-            cells = [
-                *_who(row, several),
-                number(row.get("total_time")),
-                _time(row.get("total_wall")),
-            ]
+            cells = names(row, several) | numeric({unit: number(row.time(TOTAL))}, first.letter)
+            cells |= numeric({"ms": _time(row.time(TOTAL, "wall"))}, first.letter, optional=2)
             for each in timed:
-                at = found[row].get(each.second.letter)
-                cells += [_time(at.second if at else None), _ratio(at.ratio if at else None)]
-            lines.append(Line(cells, [row]))
-        sections.append(Section(group.title, lines))
-    unit = next((total.unit for row in found if (total := row.get("total_time"))), "")
-    columns = [*WHO, Column(unit, first.letter), Column("ms", first.letter, spare=2)]
-    for each in timed:
-        letter = each.second.letter
-        spare = int(each.metrics.alike)
-        columns += [Column(_units(each)[1], letter, spare=spare), Column("ratio", letter)]
-    sides = [first, *(each.second for each in timed)]
-    return Table(
-        "overview",
-        "Side by side",
-        f"Keygen + encaps + decaps, with the ratio to {first.letter} where the units allow one.",
-        columns,
-        sections,
-        setting=" ".join(f"{side.letter}: {describe(side)}" for side in sides),
-    )
+                own, letter = found[row].get(each), each.second.letter
+                time = _time(own.second if own else None)
+                cells |= numeric({units[each]: time}, letter, optional=int(each.metrics.alike))
+                cells |= numeric({"ratio": _ratio(own.ratio if own else None)}, letter)
+            lines.append(Line(group.title, cells, [row]))
+    caption = f"Totals, with the ratio to {first.letter} where the units allow one."
+    setting = " ".join(f"{r.letter}: {describe(r)}" for r in [first, *(x.second for x in timed)])
+    subject = frozenset(scheme for each in timed for scheme in each.subject.schemes)
+    return Table("overview", "Side by side", caption, lines, [], setting, subject)

@@ -1,4 +1,4 @@
-"""One HTML file that needs no other: its style, script and figures are inside it."""
+"""One HTML file that needs no other: its style, script and plots are inside it."""
 
 import base64
 import hashlib
@@ -8,21 +8,22 @@ from pathlib import Path
 
 import jinja2
 
+from kembench.analysis.rows import Row
 from kembench.report.document import Document
 from kembench.report.formats import latex
-from kembench.report.table import INPUT_DEPENDENT, MARKS, NOISY, Line, Table
+from kembench.report.table import INPUT_DEPENDENT, MARKS, NOISY, Table
 from kembench.util.text import printable
 
 _PAGE = Path(__file__).parents[1] / "page"
-FACETS = ("category", "family", "implementation")
+_FACETS = ("category", "family", "implementation")  # What the page can filter lines by.
 
 
 def document(source: Document, plots: Path) -> str:
     script = (_PAGE / "report.js").read_text(encoding="utf-8")
     tables = source.tables()
-    rows = {row for table in tables for line in table.lines() for row in line.rows}
-    choices = [_facets(Line([], [row]))[0] for row in rows]
-    options = {name: sorted({each[i] for each in choices}) for i, name in enumerate(FACETS)}
+    rows = {row for table in tables for line in table.lines for row in line.rows}
+    choices = [_facets(row) for row in rows]
+    options = {name: sorted({each[i] for each in choices}) for i, name in enumerate(_FACETS)}
     options["unit"] = sorted({unit for table in tables for unit in _units(table)})
     return _template().render(
         document=source,
@@ -47,7 +48,7 @@ def _template() -> jinja2.Template:
     )
     environment.filters["text"] = printable
     environment.globals.update(
-        zip=zip, behaviour=_behaviour, marks=MARKS, noisy=NOISY, input_dependent=INPUT_DEPENDENT
+        script_data=_script_data, marks=MARKS, noisy=NOISY, input_dependent=INPUT_DEPENDENT
     )
     return environment.get_template("report.html.jinja")
 
@@ -56,37 +57,31 @@ def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def _facets(line: Line) -> list[list[str]]:
-    return [
-        [printable(str(fact or "none")) for fact in facts]
-        for row in line.rows
-        for facts in [(row.info.category, row.info.family, row.entry.implementation)]
-    ]
+def _facets(row: Row) -> list[str]:
+    facts = row.info.category, row.info.family, row.entry.implementation
+    return [printable(str(fact or "none")) for fact in facts]
 
 
 def _units(table: Table) -> list[str]:
     return sorted({printable(cell.unit) for cell in table.cells()} - {"", "ratio"})
 
 
-def _behaviour(table: Table) -> str:
+def _script_data(table: Table) -> str:
     """What the script needs to filter a table and to copy it as LaTeX."""
-    return json.dumps(
+    sections = [
         {
-            "units": _units(table),
-            "byImplementation": table.by_implementation,
-            "head": latex.head(table),
-            "continued": latex.head(table, continued=True),
-            "foot": latex.foot(table),
-            "linesPerFloat": latex.LINES_PER_FLOAT,
-            "sections": [
-                {
-                    "latex": latex.heading(table, section.title),
-                    "lines": [
-                        {"latex": latex.line(line), "facets": _facets(line)}
-                        for line in section.lines
-                    ],
-                }
-                for section in table.sections
-            ],
+            "latex": latex.heading(table, title),
+            "lines": [{"latex": latex.line(x), "facets": [*map(_facets, x.rows)]} for x in lines],
         }
-    ).replace("<", "\\u003c")
+        for title, lines in table.sections()
+    ]
+    data = {
+        "units": _units(table),
+        "byImplementation": table.by_implementation,
+        "head": latex.head(table),
+        "continued": latex.head(table, continued=True),
+        "foot": latex.foot(table),
+        "linesPerFloat": latex.LINES_PER_FLOAT,
+        "sections": sections,
+    }
+    return json.dumps(data).replace("<", "\\u003c")

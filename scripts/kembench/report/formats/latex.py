@@ -54,12 +54,12 @@ def _spell(found: re.Match[str]) -> str:
 def table(source: Table) -> str:
     """One float, or several if the table is longer than a page."""
     pages: list[list[str]] = [[]]
-    for section in source.sections:
-        for start in range(0, len(section.lines), LINES_PER_FLOAT - 1):
-            lines = section.lines[start : start + LINES_PER_FLOAT - 1]
+    for title, section in source.sections():
+        for start in range(0, len(section), LINES_PER_FLOAT - 1):
+            lines = section[start : start + LINES_PER_FLOAT - 1]
             if len(pages[-1]) + 1 + len(lines) > LINES_PER_FLOAT:
                 pages.append([])
-            pages[-1] += [heading(source, section.title), *map(line, lines)]
+            pages[-1] += [heading(source, title), *map(line, lines)]
     ending = foot(source)
     return "".join(
         head(source, continued=index > 0) + "".join(page) + ending
@@ -81,13 +81,13 @@ def head(source: Table, continued: bool = False) -> str:
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
             r"\toprule",
-            *_overheads(source),
+            *_shared_headings(source),
             " & ".join(escape(column.header) for column in source.columns) + " \\\\\n",
         ]
     )
 
 
-def _overheads(source: Table) -> list[str]:
+def _shared_headings(source: Table) -> list[str]:
     spans, rules, start = [], [], 1
     for over, columns in groupby(column.over for column in source.columns):
         count = len(list(columns))
@@ -104,7 +104,7 @@ def heading(source: Table, title: str) -> str:
 
 
 def line(source: Line) -> str:
-    return " & ".join(map(_cell, source.cells)) + " \\\\\n"
+    return " & ".join(map(_cell, source.cells.values())) + " \\\\\n"
 
 
 def _short(text: str) -> str:
@@ -136,7 +136,7 @@ def foot(source: Table) -> str:
 
 
 def document(tables: list[Table]) -> str:
-    """A file that compiles by itself, beside the tables' own."""
+    """A file that compiles by itself, and typesets every table's file beside it."""
     return "\n".join(
         [
             r"\documentclass{article}",

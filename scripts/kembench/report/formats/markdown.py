@@ -21,10 +21,10 @@ def table(source: Table, level: int = 1) -> str:
         _line([escape(column.name) for column in source.columns]),
         _line(["---:" if column.numeric else "---" for column in source.columns]),
     ]
-    for section in source.sections:
-        if section.title:
-            blocks.append(f"{'#' * (level + 1)} {escape(section.title)}")
-        body = [_line([escape(cell.marked) for cell in line.cells]) for line in section.lines]
+    for title, lines in source.sections():
+        if title:
+            blocks.append(f"{'#' * (level + 1)} {escape(title)}")
+        body = [_line([escape(cell.marked) for cell in line.cells.values()]) for line in lines]
         blocks.append("\n".join(head + body))
     blocks.append(_bullets([footnote(mark, text) for mark, text in source.footnotes]))
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -38,8 +38,8 @@ def document(source: Document) -> str:
     """The main tables in full, and links to the long ones."""
     blocks = [f"# {escape(source.title)}", escape(source.subtitle)]
     blocks += [f"> **Note:** {escape(warning)}" for warning in source.warnings]
-    blocks.append(escape(source.key))
-    for heading, sentences in source.answer.items():
+    blocks.append(escape(source.introduction))
+    for heading, sentences in source.findings.items():
         blocks += [f"**{escape(heading.strip())}**", _bullets(sentences)]
     for chapter in source.chapters:
         blocks.append(f"## {chapter.title}")
@@ -47,7 +47,7 @@ def document(source: Document) -> str:
         if links := [f"[{escape(more.title)}](tables/{more.name}.md)" for more in chapter.details]:
             blocks.append(f"In detail: {', '.join(links)}.")
     if source.plots:
-        blocks.append("## Figures")
+        blocks.append("## Plots")
     for plot in source.plots:
         blocks += [f"![{escape(plot.title)}](plots/{plot.name}.svg)", escape(plot.caption)]
     blocks += ["## Method and provenance", *map(escape, source.method)]

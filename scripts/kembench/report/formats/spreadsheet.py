@@ -7,12 +7,11 @@ from kembench.util.text import printable
 
 
 def table(source: Table) -> str:
-    lines = list(source.lines())
-    data: dict[str, list[str]] = {}
-    if any(section.title for section in source.sections):
-        data["group"] = [_text(part.title) for part in source.sections for _ in part.lines]
-    for index, column in enumerate(source.columns):
-        data |= _columns(column, [line.cells[index] for line in lines])
+    lines, data = source.lines, {}
+    if any(line.section for line in lines):
+        data["group"] = [_text(line.section) for line in lines]
+    for column in source.columns:
+        data |= _columns(column, [line.cells[column] for line in lines])
     caption = [f"{source.title}.", source.full_caption, *(text for _, text in source.footnotes)]
     data["caption"] = [_text(" ".join(caption))] + [""] * (len(lines) - 1)
     return str(pd.DataFrame(data).to_csv(index=False, lineterminator="\n"))

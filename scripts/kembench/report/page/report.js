@@ -28,7 +28,7 @@ function sort(table, heading) {
   const order = (first, second) => {
     const [a, b] = [first, second].map((line) => line.element.cells[heading.cellIndex]);
     const [hasA, hasB] = [a, b].map((cell) => "value" in cell.dataset);
-    if (hasA !== hasB) return hasA ? -1 : 1; // What has no figure stays last.
+    if (hasA !== hasB) return hasA ? -1 : 1; // Cells without a value stay last.
     if (hasA) return direction * (a.dataset.value - b.dataset.value);
     return direction * collator.compare(a.textContent, b.textContent);
   };
@@ -59,7 +59,7 @@ function filter() {
   document.getElementById("nothing").hidden = !!document.querySelector(".chapter:not([hidden])");
 }
 
-// The rows that are showing, in their present order.
+// The LaTeX of the rows that are showing, in their present order.
 function latex(table) {
   let text = table.head;
   let used = 0;
@@ -91,7 +91,7 @@ async function copy(table) {
     const box = table.element.appendChild(document.createElement("textarea"));
     box.value = latex(table);
     box.select();
-    status.textContent = "This browser keeps its clipboard closed: copy the text below.";
+    status.textContent = "This browser does not allow access to the clipboard: copy the text below.";
   }
 }
 

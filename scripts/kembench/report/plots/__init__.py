@@ -1,19 +1,20 @@
-"""The report's figures. Each module offers those that the run has something to show in."""
+"""The plots of a report. Each function yields those that the run has values for."""
 
 from kembench.analysis.report_data import ReportData
-from kembench.report.plots import handshake, memory, shares, times, tradeoffs
-from kembench.report.plots.saving import Drawing, save
+from kembench.report.plots import by_row, handshake, tradeoffs
+from kembench.report.plots.pages import Drawing
+from kembench.report.plots.saving import save
 
 __all__ = ["drawings", "save"]
 
 
 def drawings(data: ReportData) -> list[Drawing]:
     return [
-        *times.rankings(data),
+        *by_row.ranking(data),
         *tradeoffs.time_against_bytes(data),
         *handshake.against_link_speed(data),
-        *times.distributions(data),
+        *by_row.distributions(data),
         *tradeoffs.ram_against_rom(data),
-        *memory.over_time(data),
-        *shares.stacked(data),
+        *by_row.memory_over_time(data),
+        *by_row.kinds_of_work(data),
     ]

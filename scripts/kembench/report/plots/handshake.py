@@ -7,13 +7,14 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from kembench.analysis.ranking import amount
-from kembench.analysis.report_data import ReportData
+from kembench.analysis.report_data import ReportData, sum_of_operations
 from kembench.analysis.rows import Row
 from kembench.report.plots import labels
-from kembench.report.plots.saving import Drawing
-from kembench.report.plots.sheet import Scale, Sheet, described, flags, name_of, pages
+from kembench.report.plots.canvas import Canvas, Scale
+from kembench.report.plots.pages import Drawing, Page, PlotSpec, marks_of, pages, rows_on
 from kembench.report.plots.style import TEXT_HEIGHT, WIDTH, fitted, look, width
-from kembench.report.plots.tradeoffs import ABOVE, BELOW, LEFT
+from kembench.report.plots.tradeoffs import ABOVE, BELOW, LEFT, worth_comparing
+from kembench.report.setting import sum_of_sent
 
 _LINKS = Scale(1e6, 1e10, log=True)  # Bits a second.
 _DASHES = ("-", "--", ":", "-.")
@@ -27,31 +28,23 @@ def milliseconds(row: Row, bits_per_second: float) -> float:
 
 def against_link_speed(data: ReportData) -> Iterator[Drawing]:
     caption = (
-        "A model: the wall time of keygen + encaps + decaps, plus the time to send public key "
-        "and ciphertext. Round trips, headers and loss are left out."
+        f"A model: the wall time of {sum_of_operations(data.rows)}, plus the time to send "
+        f"{sum_of_sent(data)}. Round trips, headers and loss are left out."
     )
+    spec = PlotSpec(data, "handshake", "Handshake time", caption, marks_of("total_wall"))
     rows = [row for row in data.having("total_wall") if row.completed and row.get("wire_bytes")]
-    if len({(row.scheme, row.entry.build) for row in rows}) < 2:
-        return
-    for ending, page in pages(rows, lambda peers: ABOVE + _height(peers) + BELOW):
-        plot = described(data, page, f"handshake{ending}", "Handshake time", caption, _prefix)
-        yield Drawing(plot, partial(_draw, data, page))
-
-
-def _prefix(row: Row) -> str:
-    return flags(row, "total_wall").prefix
+    paged = pages(worth_comparing(rows), lambda peers: ABOVE + _height(peers) + BELOW)
+    return spec.drawings(paged, partial(_draw, spec))
 
 
 def _height(rows: list[Row]) -> float:
     return max(1.6 if len(rows) > 1 else 0.7, TEXT_HEIGHT * (len(rows) + 1))
 
 
-def _draw(data: ReportData, page: dict[str, list[Row]]) -> Figure:
-    names = {
-        row: fitted(name_of(data, row, _prefix(row)), 1.6) for rows in page.values() for row in rows
-    }
+def _draw(spec: PlotSpec, page: Page) -> Figure:
+    names = {row: fitted(spec.label(row), 1.6) for row in rows_on(page)}
     right = WIDTH - max(map(width, names.values())) - _LEADER - 0.12
-    sheet = Sheet(sum(ABOVE + _height(rows) + BELOW for rows in page.values()) + 0.16)
+    canvas = Canvas(sum(ABOVE + _height(rows) + BELOW for rows in page.values()) + 0.16)
     speeds = np.geomspace(_LINKS.low, _LINKS.high, 41)
     top = ABOVE
     for title, rows in page.items():
@@ -59,9 +52,9 @@ def _draw(data: ReportData, page: dict[str, list[Row]]) -> Figure:
         curves = {row: [milliseconds(row, speed) for speed in speeds] for row in rows}
         ends = [end for curve in curves.values() for end in (curve[0], curve[-1])]
         up = Scale(min(ends) / 2, max(ends) * 2, log=True)
-        sheet.text(LEFT, top - 0.09, title, style="italic")
-        sheet.text(0.08, top + height / 2, "ms", "center", rotation=90)
-        axes = sheet.axes(LEFT, top, right - LEFT, height)
+        canvas.text(LEFT, top - 0.09, title, style="italic")
+        canvas.text(0.08, top + height / 2, "ms", "center", rotation=90)
+        axes = canvas.axes(LEFT, top, right - LEFT, height)
         _LINKS.apply(axes, "x", most=5 if right - LEFT > 1.5 else 3)
         up.apply(axes, "y", most=4)
         for index, row in enumerate(rows):
@@ -81,10 +74,10 @@ def _draw(data: ReportData, page: dict[str, list[Row]]) -> Figure:
         placed = labels.column(wanted, top, top + height)
         leaders = []
         for row, end, y in zip(rows, wanted, placed, strict=True):
-            sheet.marker(right + _LEADER + 0.03, y, look(row.info.family))
-            sheet.text(right + _LEADER + 0.08, y, names[row])
+            canvas.marker(right + _LEADER + 0.03, y, look(row.info.family))
+            canvas.text(right + _LEADER + 0.08, y, names[row])
             leaders.append(((right, end), (right + _LEADER, y)))
-        sheet.leaders(leaders)
+        canvas.leaders(leaders)
         top += height + BELOW + ABOVE
-    sheet.text((LEFT + right) / 2, sheet.height - 0.1, "link speed, bit/s", "center")
-    return sheet.figure
+    canvas.text((LEFT + right) / 2, canvas.height - 0.1, "link speed, bit/s", "center")
+    return canvas.figure

@@ -1,8 +1,8 @@
-"""Places for labels such that none covers another, or a point."""
+"""Place labels so that none covers another label or a point."""
 
 import numpy as np
 
-from kembench.report.plots.sheet import Point
+from kembench.report.plots.canvas import Point
 from kembench.report.plots.style import TEXT_HEIGHT
 
 _STEP = 0.025  # Inches between the places that are tried.

@@ -1,16 +1,14 @@
-"""Draw figures and save each as PDF, SVG and PNG."""
+"""Draw plots and save each as PDF, SVG and PNG."""
 
 import multiprocessing
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import matplotlib.style
-from matplotlib.figure import Figure
 
 from kembench.report.document import Plot
 from kembench.report.output import remove_stale
+from kembench.report.plots.pages import Drawing
 from kembench.report.plots.style import STYLE
 from kembench.util.files import replacing
 
@@ -22,29 +20,24 @@ FORMATS: dict[str, dict[str, None]] = {
 }
 
 
-class Drawing(NamedTuple):
-    plot: Plot
-    draw: Callable[[], Figure]
-
-
 def save(drawings: list[Drawing], folder: Path) -> list[Plot]:
     # Forking shares the loaded run and matplotlib with a second process; macOS cannot do it safely.
     if len(drawings) > 1 and sys.platform == "linux":
-        helper = multiprocessing.get_context("fork").Process(
-            target=_help, args=(drawings[1::2], folder), daemon=True
+        child = multiprocessing.get_context("fork").Process(
+            target=_save_in_child, args=(drawings[1::2], folder), daemon=True
         )
-        helper.start()
+        child.start()
         _save_each(drawings[::2], folder)
-        helper.join()
-        if helper.exitcode:
-            _save_each(drawings[1::2], folder)  # Meets the helper's error, where it is reported.
+        child.join()
+        if child.exitcode:
+            _save_each(drawings[1::2], folder)  # Raises the child's error where it can be shown.
     else:
         _save_each(drawings, folder)
     remove_stale(folder, {f"{plot.name}.{suffix}" for plot, _ in drawings for suffix in FORMATS})
     return [drawing.plot for drawing in drawings]
 
 
-def _help(drawings: list[Drawing], folder: Path) -> None:
+def _save_in_child(drawings: list[Drawing], folder: Path) -> None:
     try:
         _save_each(drawings, folder)
     except (OSError, KeyboardInterrupt):

@@ -1,4 +1,4 @@
-"""How every figure looks: one column wide, and never told apart by colour alone."""
+"""The style of all plots: one column of a paper wide, and legible without colour."""
 
 import zlib
 from functools import cache
@@ -10,7 +10,7 @@ from matplotlib.textpath import text_to_path
 from kembench.util.text import code_point, printable
 
 WIDTH = 3.4  # Inches: a column of a two-column paper.
-PAGE = 8.6  # The tallest figure that leaves room for a caption.
+PAGE = 8.6  # The tallest plot that leaves room for a caption.
 FONT = "DejaVu Sans"  # Comes with matplotlib, so text has the same width everywhere.
 POINTS = 6.5
 TEXT_HEIGHT = 1.2 * POINTS / 72
@@ -66,14 +66,14 @@ _OTHER_COLOURS = ("#000000", "#663333", "#225555", "#666633", "#AAAAAA")
 
 
 def look(family: str) -> Look:
-    """The same for a family in every figure of every run."""
+    """A family's colour and marker, which are the same in every plot of every run."""
     other = _OTHER_COLOURS[zlib.crc32(family.encode(errors="replace")) % len(_OTHER_COLOURS)]
     return FAMILIES.get(family, Look(other, "*"))
 
 
 @cache
 def width(text: str, bold: bool = False) -> float:
-    """In inches."""
+    """The width of the text in inches."""
     font = FontProperties(family=FONT, size=POINTS, weight="bold" if bold else "normal")
     return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 72)
 

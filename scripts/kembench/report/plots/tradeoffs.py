@@ -4,61 +4,53 @@ import math
 from collections.abc import Iterator
 from functools import partial
 from itertools import compress, pairwise
-from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from kembench.analysis.ranking import amount, below
-from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import Row
+from kembench.analysis.report_data import ReportData, sum_of_operations
+from kembench.analysis.rows import ROM, Row, is_noisy
 from kembench.report.plots import labels
-from kembench.report.plots.saving import Drawing
-from kembench.report.plots.sheet import Point, Scale, Sheet, described, flags, name_of, pages
+from kembench.report.plots.canvas import Canvas, Point, Scale
+from kembench.report.plots.pages import Drawing, Page, PlotSpec, marks_of, pages
 from kembench.report.plots.style import INK, TEXT_HEIGHT, WIDTH, fitted, look, width
-from kembench.report.table import number
-from kembench.report.tables.memory import ROM
+from kembench.report.setting import sum_of_sent
+from kembench.util.text import listing
 
 LEFT, ABOVE, BELOW = 0.52, 0.18, 0.2  # Inches around a panel.
 _WIDE = WIDTH - LEFT - 0.14
-
-
-class Cost(NamedTuple):
-    metric: str
-    label: str
+_FRONT = "The dashed line is the Pareto front: nothing beats its points on both counts."
 
 
 def time_against_bytes(data: ReportData) -> Iterator[Drawing]:
-    costs = Cost("wire_bytes", "public key + ciphertext, bytes"), Cost("total_time", data.unit)
-    caption = "Time of keygen + encaps + decaps against public key + ciphertext."
-    return _drawings(data, "time-bytes", "Time against bytes on the wire", caption, costs)
+    caption = f"Time of {sum_of_operations(data.rows)} against {sum_of_sent(data)}. {_FRONT}"
+    title = "Time against bytes on the wire"
+    spec = PlotSpec(data, "time-bytes", title, caption, marks_of("total_time"))
+    return _drawings(spec, {"wire_bytes": f"{sum_of_sent(data)}, bytes", "total_time": data.unit})
 
 
 def ram_against_rom(data: ReportData) -> Iterator[Drawing]:
-    costs = Cost(ROM, "ROM with common code, bytes"), Cost("ram", "peak RAM, bytes")
-    caption = "The peak of RAM over keygen, encaps and decaps against ROM."
-    return _drawings(data, "ram-rom", "RAM against ROM", caption, costs)
+    caption = f"The peak of RAM over {listing(data.operations)} against ROM. {_FRONT}"
+    title = "RAM against ROM"
+    spec = PlotSpec(data, "ram-rom", title, caption, marks_of("ram"), timed=False, memory=True)
+    return _drawings(spec, {ROM: "ROM with common code, bytes", "ram": "peak RAM, bytes"})
 
 
-def _drawings(
-    data: ReportData, name: str, title: str, caption: str, costs: tuple[Cost, Cost]
-) -> Iterator[Drawing]:
-    caption += " The dashed line is the Pareto front: nothing beats its points on both counts."
-    rows = [row for row in data.rows if row.completed and all(row.value(c.metric) for c in costs)]
-    if len({(row.scheme, row.entry.build) for row in rows}) < 2:
-        return
-    timed = costs[1].metric == "total_time"
+def worth_comparing(rows: list[Row]) -> list[Row]:
+    """The rows, or none if they are all of one scheme in one build."""
+    return rows if len({(row.scheme, row.entry.build) for row in rows}) > 1 else []
+
+
+def _drawings(spec: PlotSpec, costs: dict[str, str]) -> Iterator[Drawing]:
+    """`costs` leads from the metrics of x and y to the labels of their axes."""
+    rows = [row for row in spec.data.rows if row.completed and all(map(row.value, costs))]
 
     def room(peers: list[Row]) -> float:
         frame = ABOVE + BELOW
-        return frame + _height(peers) + (frame + _height([]) if _crowd(peers, costs) else 0)
+        return frame + _height(peers) + (frame + _height([]) if _crowd(peers, list(costs)) else 0)
 
-    def prefix(row: Row) -> str:
-        return flags(row, costs[1].metric).prefix
-
-    for ending, page in pages(rows, room):
-        plot = described(data, page, name + ending, title, caption, prefix, timed, not timed)
-        yield Drawing(plot, partial(_draw, data, page, costs))
+    return spec.drawings(pages(worth_comparing(rows), room), partial(_draw, spec, costs))
 
 
 def _height(rows: list[Row]) -> float:
@@ -69,17 +61,15 @@ def pareto(rows: list[Row], metrics: list[str]) -> list[Row]:
     """The rows that no other matches in every metric and clearly beats in one."""
 
     def dominates(first: Row, second: Row) -> bool:
-        pairs = [
-            (first.quantities[metric, ""], second.quantities[metric, ""]) for metric in metrics
-        ]
+        pairs = [(first.quantities[name, ""], second.quantities[name, ""]) for name in metrics]
         return all(amount(a) <= amount(b) for a, b in pairs) and any(below(*p) for p in pairs)
 
     return [row for row in rows if not any(dominates(other, row) for other in rows)]
 
 
-def _crowd(rows: list[Row], costs: tuple[Cost, Cost]) -> list[Row]:
-    """The rows that would huddle in one corner of a panel that also holds McEliece or Frodo."""
-    logs = np.log10([[amount(row.get(cost.metric)) for cost in costs] for row in rows])
+def _crowd(rows: list[Row], metrics: list[str]) -> list[Row]:
+    """The rows that far larger ones, such as McEliece's, would squeeze into a corner of a panel."""
+    logs = np.log10([[amount(row.get(metric)) for metric in metrics] for row in rows])
     near = abs(logs[:, None] - logs).max(axis=2) < 0.7  # Within a factor of five both ways.
     crowd = list(compress(rows, near[near.sum(axis=1).argmax()]))
     return crowd if np.ptp(logs, axis=0).sum() > 3 and 5 <= len(crowd) < len(rows) else []
@@ -90,23 +80,18 @@ class _Panel:
 
     def __init__(
         self,
-        data: ReportData,
+        spec: PlotSpec,
         rows: list[Row],
-        costs: tuple[Cost, Cost],
+        metrics: list[str],
         front: list[list[float]],
         boxed: list[Row],
     ) -> None:
-        metrics = [cost.metric for cost in costs]
         self.values = {row: [amount(row.get(metric)) for metric in metrics] for row in rows}
         self.across = Scale.around([x for x, _ in self.values.values()], 0.22)
         self.up = Scale.around([y for _, y in self.values.values()], 0.15)
-        self.noisy = {row for row in rows if number(row.get(metrics[1])).noisy}
+        self.noisy = {row for row in rows if is_noisy(row.get(metrics[1]))}
         self.boxed = boxed
-        self.names = {
-            row: fitted(name_of(data, row, flags(row, metrics[1]).prefix, "ram" in metrics), 1.75)
-            for row in rows
-            if row not in boxed
-        }
+        self.names = {row: fitted(spec.label(row), 1.75) for row in rows if row not in boxed}
         self.stairs = [[x, self.up.high] for x, _ in front[:1]]
         for x, y in front:
             level = self.stairs[-1][1]  # Rows that tie are all on the front, but it never rises.
@@ -128,31 +113,31 @@ class _Panel:
         return labels.scatter(points, widths, (_WIDE, self.height), front)
 
 
-def _draw(data: ReportData, page: dict[str, list[Row]], costs: tuple[Cost, Cost]) -> Figure:
-    metrics = [cost.metric for cost in costs]
+def _draw(spec: PlotSpec, costs: dict[str, str], page: Page) -> Figure:
+    metrics, (across, up) = list(costs), costs.values()
     panels = {}
     for title, rows in page.items():
         best = pareto([row for row in rows if row.rankable], metrics)
         front = sorted([amount(row.get(metric)) for metric in metrics] for row in best)
-        crowd = _crowd(rows, costs)
-        panels[title] = _Panel(data, rows, costs, front, crowd)
+        crowd = _crowd(rows, metrics)
+        panels[title] = _Panel(spec, rows, metrics, front, crowd)
         if crowd:
-            panels[f"{title}: the box"] = _Panel(data, crowd, costs, front, [])
-    sheet = Sheet(sum(ABOVE + panel.height + BELOW for panel in panels.values()) + 0.16)
+            panels[f"{title}: the box"] = _Panel(spec, crowd, metrics, front, [])
+    canvas = Canvas(sum(ABOVE + panel.height + BELOW for panel in panels.values()) + 0.16)
     top = ABOVE
     for title, panel in panels.items():
         logs = [name for name, scale in (("x", panel.across), ("y", panel.up)) if scale.log]
         title += f" (log {', '.join(logs)})" if logs else ""
-        sheet.text(LEFT, top - 0.09, title, style="italic")
-        sheet.text(0.08, top + panel.height / 2, fitted(costs[1].label, 1), "center", rotation=90)
-        _draw_panel(sheet, top, panel)
+        canvas.text(LEFT, top - 0.09, title, style="italic")
+        canvas.text(0.08, top + panel.height / 2, fitted(up, 1), "center", rotation=90)
+        _draw_panel(canvas, top, panel)
         top += panel.height + BELOW + ABOVE
-    sheet.text(LEFT + _WIDE / 2, sheet.height - 0.1, costs[0].label, "center")
-    return sheet.figure
+    canvas.text(LEFT + _WIDE / 2, canvas.height - 0.1, across, "center")
+    return canvas.figure
 
 
-def _draw_panel(sheet: Sheet, top: float, panel: _Panel) -> None:
-    axes = sheet.axes(LEFT, top, _WIDE, panel.height)
+def _draw_panel(canvas: Canvas, top: float, panel: _Panel) -> None:
+    axes = canvas.axes(LEFT, top, _WIDE, panel.height)
     panel.across.apply(axes, "x")
     panel.up.apply(axes, "y", most=4)
     if panel.stairs:
@@ -166,10 +151,10 @@ def _draw_panel(sheet: Sheet, top: float, panel: _Panel) -> None:
         corners += LEFT, top
         (west, north), (east, south) = corners.min(axis=0) - 0.04, corners.max(axis=0) + 0.04
         box = [(west, north), (east, north), (east, south), (west, south), (west, north)]
-        sheet.leaders(list(pairwise(box)), 0.6)
+        canvas.leaders(list(pairwise(box)), 0.6)
     leaders = []
     for (row, name), (x, y) in zip(panel.names.items(), panel.centres, strict=True):
-        sheet.text(LEFT + x, top + y, name, "center")
+        canvas.text(LEFT + x, top + y, name, "center")
         own_x, own_y = panel.inches(*panel.values[row])
         point = np.array([own_x, own_y])
         reach = np.array([width(name) / 2 + 0.01, TEXT_HEIGHT / 2])
@@ -178,4 +163,4 @@ def _draw_panel(sheet: Sheet, top: float, panel: _Panel) -> None:
             end[1] = y
         start = point + (end - point) * 0.03 / max(math.dist(end, point), 0.03)  # The marker's rim.
         leaders.append(((LEFT + start[0], top + start[1]), (LEFT + end[0], top + end[1])))
-    sheet.leaders(leaders)
+    canvas.leaders(leaders)

@@ -1,1 +1,1 @@
-"""The report's tables. Each function makes one, with no sections if it has nothing to show."""
+"""The tables of a report. To add one, write a function with @table in its chapter's module."""

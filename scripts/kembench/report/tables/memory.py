@@ -1,181 +1,115 @@
 """RAM and ROM."""
 
-from kembench.analysis.ranking import groups, places
+from collections.abc import Iterator
+
+from kembench.analysis.ranking import groups, rank_by
 from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import Row, known
-from kembench.model.primitive import OPERATIONS
-from kembench.report.setting import setting
-from kembench.report.table import Cell, Column, Line, Section, Table, number, plain, words
-from kembench.report.tables import parts
+from kembench.analysis.rows import ROM, Row, all_known
+from kembench.report.table import Cells, Line, number, numeric, plain, text
+from kembench.report.tables import common
+from kembench.report.tables.common import Body, by_operation, by_row, or_status, table, values
 from kembench.util.text import listing, whole
 
-ROM = "rom_with_common"  # What a device must hold, and fair to a scheme with its own Keccak.
-LARGEST_SYMBOLS = 5
-
-
-def footprint(data: ReportData) -> Table:
-    sections = []
-    shown = data.having("ram", "rom") or (
-        data.lacks("size", "memory", "profile") and not data.lacks("time")
-    )
-    for group, peers in groups(data.rows if shown else []).items():
-        by_ram, by_rom = places(peers, "ram"), places(peers, ROM)
-        ram_of, rom_of = ({place.row: place for place in each} for each in (by_ram, by_rom))
-        lines = []
-        for row in ram_of if any(place.quantity for place in by_ram) else rom_of:
-            ram, rom = ram_of[row], rom_of[row]
-            peak, total = parts.or_status(row, [number(ram.quantity), number(rom.quantity)])
-            cells = [
-                *parts.who(data, row, memory=True),
-                parts.rank_cell(ram),
-                peak,
-                parts.ratio_cell(data, ram, by_ram),
-                number(row.get("stack")),
-                number(row.get("heap")),
-                plain(static_ram(row), unit="bytes"),
-                parts.rank_cell(rom),
-                total,
-                parts.ratio_cell(data, rom, by_rom),
-                number(row.get("rom")),
-            ]
-            lines.append(Line(cells, [row]))
-        sections.append(Section(group.title, lines))
-    ratio = parts.ratio_column(data).header
-    explained = {
-        "ram": f"RAM is the peak over keygen, encaps and decaps, by {_methods(data)}.",
-        "rom": "Static RAM is data + bss, and comes on top. ROM is text + data, with the common "
-        "code that the scheme uses and alone.",
-    }
-    return Table(
-        "footprint",
-        "RAM and ROM",
-        " ".join(["In bytes.", *(said for key, said in explained.items() if data.having(key))])
-        + f" {parts.ratio_caption(data)}",
-        [
-            *parts.WHO,
-            Column("#", "RAM"),
-            Column("peak", "RAM"),
-            Column(ratio, "RAM", spare=1 if data.baseline else 3),
-            Column("stack", "RAM", spare=2),
-            Column("heap", "RAM", spare=2),
-            Column("static", "RAM", spare=1),
-            Column("#", "ROM"),
-            Column("total", "ROM"),
-            Column(ratio, "ROM", spare=1 if data.baseline else 3),
-            Column("alone", "ROM", spare=1),
-        ],
-        sections,
-        _leaks(data),
-        setting(data, timed=False),
-    )
-
-
-def _methods(data: ReportData) -> str:
-    methods = (row.entry.memory_method for row in data.having("ram"))
-    return listing(filter(None, methods)) or "a method not recorded"
-
-
-def _leaks(data: ReportData) -> list[str]:
-    return [
-        f"{row.scheme} {data.variant(row)} leaks {listing(leaks)}."
-        for row in data.rows
-        if (
-            leaks := [
-                f"{whole(leak)} bytes in {name}"
-                for name in OPERATIONS
-                if (leak := row.value("leak", name))
-            ]
-        )
-    ]
-
-
-def ram(data: ReportData) -> Table:
-    metrics = {
-        "ram": Column("total"),
-        "stack": Column("stack"),
-        "heap": Column("heap"),
-        "heap_extra": Column("extra heap"),
-        "stack_painted": Column("stack", "by painting"),
-        "heap_counted": Column("heap", "by painting"),
-        "leak": Column("leaked"),
-    }
-
-    def lines(row: Row) -> list[list[Cell]]:
-        return [
-            [
-                *parts.who(data, row, memory=True),
-                Cell(name),
-                Cell(row.entry.memory_method or ""),
-                *(number(row.get(metric, name)) for metric in metrics),
-            ]
-            for name in row.operations_with(*metrics)
-        ]
-
-    return Table(
-        "ram",
-        "RAM by operation",
-        "Peak bytes, without start-up and the harness. Total is the peak of stack + heap + extra "
-        "heap, which is the allocator's overhead.",
-        [*parts.WHO, words("operation"), words("method"), *metrics.values()],
-        parts.by_group(data.rows, "ram", lines),
-        setting=setting(data, timed=False),
-    )
-
-
-def _rom_table(data: ReportData, name: str, title: str, caption: str, each: bool) -> Table:
-    headers = {"rom": "ROM", "text": "text", "data": "data", "bss": "bss"}
-    metrics = {
-        metric + suffix: Column(header, over)
-        for suffix, over in (("", "alone"), ("_with_common", "with common code"))
-        for metric, header in headers.items()
-    }
-
-    def lines(row: Row) -> list[list[Cell]]:
-        return [
-            [
-                *parts.who(data, row),
-                Cell(operation),
-                *parts.or_status(row, [number(row.get(metric, operation)) for metric in metrics]),
-            ]
-            for operation in (row.operations_with("rom") if each else [""])
-        ]
-
-    sections = parts.by_group(data.rows if data.having("rom") else [], ROM, lines)
-    columns = [*parts.WHO, words("operation"), *metrics.values()]
-    return Table(name, title, caption, columns, sections, setting=setting(data, timed=False))
-
-
-def rom(data: ReportData) -> Table:
-    caption = "Bytes once unused sections are dropped, without the harness. ROM is text + data."
-    return _rom_table(data, "rom", "ROM by section", caption, each=False)
-
-
-def rom_by_operation(data: ReportData) -> Table:
-    caption = "Bytes that a device links if it needs only one operation. ROM is text + data."
-    return _rom_table(data, "rom-operations", "ROM by operation", caption, each=True)
-
-
-def symbols(data: ReportData) -> Table:
-    ordered = data.results.symbols.sort_values("bytes", ascending=False, kind="stable")
-    found = data.split(ordered)
-
-    def lines(row: Row) -> list[list[Cell]]:
-        return [
-            [*parts.who(data, row), *map(Cell, names), plain(size, unit="bytes")]
-            for *names, size in found[row].to_numpy()[:LARGEST_SYMBOLS, 3:]
-        ]
-
-    return Table(
-        "symbols",
-        "Largest symbols",
-        f"The {LARGEST_SYMBOLS} largest of each implementation; symbols.csv has more.",
-        [*parts.WHO, *map(words, ("symbol", "section", "origin")), Column("bytes")],
-        parts.by_group(found, ROM, lines),
-        setting=setting(data, timed=False),
-    )
+_LARGEST_SYMBOLS = 5
 
 
 def static_ram(row: Row, operation: str = "") -> float | None:
     """Data + bss, with the common code."""
-    sizes = known(row.value(f"{name}_with_common", operation) for name in ("data", "bss"))
-    return sum(sizes) if len(sizes) == 2 else None
+    sizes = all_known(row.value(f"{name}_with_common", operation) for name in ("data", "bss"))
+    return sum(sizes) if sizes else None
+
+
+@table("footprint", "RAM and ROM", main=True)
+def footprint(data: ReportData) -> Body:
+    # Rows that failed are listed here if the speed ranking does not list them.
+    only_here = data.lacks("size", "memory", "profile") and not data.lacks("time")
+    lines, optional = [], 1 if data.baseline else 3
+    for group, rows in groups(data.rows if data.having("ram", "rom") or only_here else []).items():
+        ram, rom = ({each.row: each for each in rank_by(rows, metric)} for metric in ("ram", ROM))
+        for row in ram if any(row.get("ram") for row in rows) else rom:
+            ranked = values(row, {"peak": "ram"}, over="RAM") | values(
+                row, {"total": ROM}, over="ROM"
+            )
+            peak, total = or_status(row, ranked).values()
+            parts = {name: number(row.get(name)) for name in ("stack", "heap")}
+            cells = (
+                common.names(row, len(data.builds) > 1, memory=True)
+                | numeric({"#": common.rank_cell(ram[row]), "peak": peak}, "RAM")
+                | common.ratio_cells(data, ram[row], "RAM", optional)
+                | numeric(parts, "RAM", optional=2)
+                | numeric({"static": plain(static_ram(row), unit="bytes")}, "RAM", optional=1)
+                | numeric({"#": common.rank_cell(rom[row]), "total": total}, "ROM")
+                | common.ratio_cells(data, rom[row], "ROM", optional)
+                | numeric({"alone": number(row.get("rom"))}, "ROM", optional=1)
+            )
+            lines.append(Line(group.title, cells, [row]))
+    caption = "In bytes. "
+    if measured := data.having("ram"):
+        methods = listing(filter(None, (row.entry.memory_method for row in measured)))
+        caption += f"RAM is the peak over {listing(data.operations)}, "
+        caption += f"by {methods or 'a method not recorded'}. "
+    if data.having("rom"):
+        caption += (
+            "Static RAM is data + bss, and comes on top. ROM is text + data, with the common "
+            "code that the scheme uses and alone. "
+        )
+    caption += common.ratio_caption(data)
+    return Body(caption, lines, list(_leaks(data)), timed=False, terminal=40)
+
+
+def _leaks(data: ReportData) -> Iterator[str]:
+    for row in data.rows:
+        sizes = {name: row.value("leak", name) for name in row.operations_with("leak")}
+        if leaks := [f"{whole(size)} bytes in {name}" for name, size in sizes.items() if size]:
+            yield f"{row.scheme} {data.variant(row)} leaks {listing(leaks)}."
+
+
+@table("ram", "RAM by operation")
+def ram_by_operation(data: ReportData) -> Body:
+    peaks = {"total": "ram", "stack": "stack", "heap": "heap", "extra heap": "heap_extra"}
+    painted = {"stack": "stack_painted", "heap": "heap_counted"}
+
+    def cells(row: Row, name: str) -> Cells:
+        found = text({"method": row.entry.memory_method}) | values(row, peaks, name)
+        found |= values(row, painted, name, "by painting")
+        return found | values(row, {"leaked": "leak"}, name)
+
+    caption = (
+        "Peak bytes, without start-up and the runner. Total is the peak of stack + heap + extra "
+        "heap, which is the allocator's overhead."
+    )
+    metrics = [*peaks.values(), *painted.values(), "leak"]
+    return Body(caption, by_operation(data, metrics, cells, "ram", memory=True), timed=False)
+
+
+def _sections(row: Row, operation: str = "") -> Cells:
+    alone = {"ROM": "rom", "text": "text", "data": "data", "bss": "bss"}
+    with_common = {header: f"{metric}_with_common" for header, metric in alone.items()}
+    cells = values(row, alone, operation, "alone")
+    return or_status(row, cells | values(row, with_common, operation, "with common code"))
+
+
+@table("rom", "ROM by section")
+def rom_by_section(data: ReportData) -> Body:
+    caption = "Bytes once unused sections are dropped, without the runner. ROM is text + data."
+    lines = by_row(data, data.rows if data.having("rom") else [], lambda r: [_sections(r)], ROM)
+    return Body(caption, lines, timed=False)
+
+
+@table("rom-operations", "ROM by operation")
+def rom_by_operation(data: ReportData) -> Body:
+    caption = "Bytes that a device links if it needs only one operation. ROM is text + data."
+    return Body(caption, by_operation(data, ["rom"], _sections, ROM), timed=False)
+
+
+@table("symbols", "Largest symbols")
+def symbols(data: ReportData) -> Body:
+    found = data.split(data.results.symbols.sort_values("bytes", ascending=False, kind="stable"))
+
+    def cells(row: Row) -> Iterator[Cells]:
+        for *_, symbol, section, origin, size in found[row].to_numpy()[:_LARGEST_SYMBOLS]:
+            names = text({"symbol": symbol, "section": section, "origin": origin})
+            yield names | numeric({"bytes": plain(size, unit="bytes")})
+
+    caption = f"The {_LARGEST_SYMBOLS} largest of each implementation; symbols.csv has more."
+    return Body(caption, by_row(data, found, cells, ROM), timed=False)

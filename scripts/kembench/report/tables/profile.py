@@ -1,190 +1,162 @@
-"""Where the work goes: operations, kinds of work and functions."""
+"""Where the work goes: by operation, by kind of work and by function."""
 
 import re
-from itertools import zip_longest
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from kembench.analysis.ranking import ratio, scaled
-from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import Row, known
-from kembench.model.primitive import KEM
-from kembench.report.setting import entry_notes, setting
-from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
-from kembench.report.tables import parts
-from kembench.util.text import percent
+from kembench.analysis.report_data import ReportData, sum_of_operations
+from kembench.analysis.rows import TOTAL, Row, all_known, is_noisy
+from kembench.report.setting import entry_notes
+from kembench.report.table import Cell, Cells, Line, marks, number, numeric, plain, text
+from kembench.report.tables.common import Body, by_operation, by_row, or_status, table, values
+from kembench.util.text import listing, percent
 
 WORK = ("hashing", "arithmetic", "sampling", "packing", "other")
-# For each basis: the start of its metrics' names, and the metric that weighs an operation.
-BASES = {
-    "instructions": ("instruction_share_", "executed_instructions"),
-    "time": ("time_share_", "time"),
+# What shares can be of, with the metric of each kind of work and the metric of their sum.
+_SHARES = {
+    "instructions": {work: f"instruction_share_{work}" for work in WORK},
+    "time": {work: f"time_share_{work}" for work in WORK},
 }
-HOTTEST = 5
+_WEIGHTS = {"instructions": "executed_instructions", "time": "time"}
+_HOTTEST = 5
+
+
+def _share(value: float | None, noisy: bool = False) -> Cell:
+    return plain(value, percent, "percent", noisy)
+
+
+def _noisy(row: Row, basis: str, operation: str) -> bool:
+    return any(is_noisy(row.get(metric, operation)) for metric in _SHARES[basis].values())
 
 
 class Breakdown(NamedTuple):
-    """How a row's work is summed up in one line."""
+    """A way to sum up a row's profiles as one share for each kind of work."""
 
     basis: str
-    operations: tuple[str, ...]
+    title: str  # The operations that it covers.
+    weighted: bool = True  # If false, it covers only the last operation.
+
+    @classmethod
+    def of(cls, data: ReportData) -> "Breakdown":
+        """The one that covers most rows. Sampled shares of an untimed run cannot be added up."""
+        choices = [cls(basis, sum_of_operations(data.rows)) for basis in _SHARES]
+        choices.append(cls("time", listing(row.operations[-1] for row in data.rows), False))
+        return max(choices, key=lambda choice: sum(bool(choice.shares(row)) for row in data.rows))
 
     @property
     def caption(self) -> str:
-        return f"Shares of the {self.basis} of {' + '.join(self.operations)}."
+        return f"Shares of the {self.basis} of {self.title}."
 
     def noisy(self, row: Row) -> bool:
         """Whether one of the shares, or one of the times that weigh them, is noisy."""
-        prefix, weight = BASES[self.basis]
-        metrics = [prefix + work for work in WORK] + [weight] * (len(self.operations) > 1)
-        return any(
-            number(row.get(each, name)).noisy for each in metrics for name in self.operations
+        if not self.weighted:
+            return _noisy(row, self.basis, row.operations[-1])
+        weights = (row.get(_WEIGHTS[self.basis], name) for name in row.operations)
+        return any(map(is_noisy, weights)) or any(
+            _noisy(row, self.basis, x) for x in row.operations
         )
 
     def shares(self, row: Row) -> list[float]:
-        """In percent, for each kind of work; empty if the row lacks a figure."""
-        prefix, weight = BASES[self.basis]
-        weights = [1.0]
-        if len(self.operations) > 1:
-            weights = known(row.value(weight, name) for name in self.operations)
-        shares = [
-            known(row.value(prefix + work, name) for name in self.operations) for work in WORK
-        ]
-        if not sum(weights) or any(len(each) < len(self.operations) for each in [weights, *shares]):
+        """In percent, for each kind of work. The list is empty if the row lacks a value."""
+        names = row.operations if self.weighted else row.operations[-1:]
+        weights = all_known(
+            row.value(_WEIGHTS[self.basis], x) if self.weighted else 1 for x in names
+        )
+        shares = [all_known(row.value(m, x) for x in names) for m in _SHARES[self.basis].values()]
+        if not (sum(weights) and all(shares)):
             return []
         return [float(np.average(each, weights=weights)) for each in shares]
 
 
-def breakdown(data: ReportData) -> Breakdown:
-    """The one that covers most rows. Sampled shares of an untimed run cannot be added up."""
-    choices = [Breakdown(basis, KEM.operation_names) for basis in BASES]
-    choices.append(Breakdown("time", ("decaps",)))
-    return max(choices, key=lambda choice: sum(bool(choice.shares(row)) for row in data.rows))
+@table("profile", "Where the work goes", main=True)
+def overview(data: ReportData) -> Body:
+    chosen = Breakdown.of(data)
+
+    def cells(row: Row) -> Iterator[Cells]:
+        shares, noisy = dict(zip(WORK, chosen.shares(row), strict=False)), chosen.noisy(row)
+        yield or_status(row, numeric({work: _share(shares.get(work), noisy) for work in WORK}))
+
+    lines = by_row(data, data.rows if any(map(chosen.shares, data.rows)) else [], cells)
+    return Body(chosen.caption, lines, timed=chosen.basis == "time", terminal=30)
 
 
-def overview(data: ReportData) -> Table:
-    chosen = breakdown(data)
-    profiled = any(map(chosen.shares, data.rows))
+@table("operation-shares", "Shares of the operations")
+def operation_shares(data: ReportData) -> Body:
+    def cells(row: Row) -> Iterator[Cells]:
+        counts = all_known(row.value("executed_instructions", x) or None for x in row.operations)
+        shares = {x: 100 * n / sum(counts) for x, n in zip(row.operations, counts, strict=False)}
+        times = {}
+        for name in data.operations:
+            share = scaled(ratio(row.time(name), row.time(TOTAL)), 100, "percent")
+            # A part is not independent of its total, so the ratio's interval does not hold.
+            times[name] = number(share, percent)._replace(low=None, high=None)
+        executed = {name: _share(shares.get(name)) for name in data.operations}
+        yield numeric(times, "time") | numeric(executed, "instructions")
 
-    def lines(row: Row) -> list[list[Cell]]:
-        cells = [
-            plain(share, percent, "percent", chosen.noisy(row)) for share in chosen.shares(row)
-        ]
-        return [parts.who(data, row) + parts.or_status(row, cells or [plain(None)] * len(WORK))]
-
-    return Table(
-        "profile",
-        "Where the work goes",
-        chosen.caption,
-        [*parts.WHO, *map(Column, WORK)],
-        parts.by_group(data.rows if profiled else [], "total_time", lines),
-        setting=setting(data, timed=chosen.basis == "time"),
-    )
+    lines = by_row(data, data.having("total_time", "executed_instructions"), cells)
+    return Body(f"Each operation's part of {sum_of_operations(data.rows)}.", lines, terminal=20)
 
 
-def operation_shares(data: ReportData) -> Table:
-    def lines(row: Row) -> list[list[Cell]]:
-        parts_of_total = (
-            ratio(row.get("time", n), row.get("total_time")) for n in KEM.operation_names
-        )
-        # A part is not independent of its total, so the ratio's interval does not hold.
-        times = [
-            number(scaled(share, 100, "percent"), percent)._replace(low=None, high=None)
-            for share in parts_of_total
-        ]
-        counts = known(row.value("executed_instructions", name) for name in KEM.operation_names)
-        shares = [plain(None)] * len(KEM.operation_names)
-        if len(counts) == len(KEM.operation_names) and all(counts):
-            shares = [plain(100 * count / sum(counts), percent, "percent") for count in counts]
-        return [parts.who(data, row) + times + shares]
+@table("profile-operations", "Kinds of work by operation")
+def work_shares(data: ReportData) -> Body:
+    def cells(row: Row, name: str) -> Cells:
+        counted, sampled = (values(row, _SHARES[basis], name, basis, percent) for basis in _SHARES)
+        return counted | sampled
 
-    return Table(
-        "operation-shares",
-        "Shares of the operations",
-        "Each operation's part of keygen + encaps + decaps.",
-        parts.WHO
-        + [Column(name, over) for over in ("time", "instructions") for name in KEM.operation_names],
-        parts.by_group(data.having("total_time", "executed_instructions"), "total_time", lines),
-        setting=setting(data),
-    )
+    caption = "Shares of Callgrind's instruction count, and of the sampling profiler's time."
+    metrics = [metric for each in _SHARES.values() for metric in each.values()]
+    return Body(caption, by_operation(data, metrics, cells), timed=False)
 
 
-def work_shares(data: ReportData) -> Table:
-    metrics = {
-        prefix + work: Column(work, basis) for basis, (prefix, _) in BASES.items() for work in WORK
-    }
-    return parts.per_operation(
-        data,
-        "profile-operations",
-        "Kinds of work by operation",
-        "Shares of Callgrind's instruction count, and of the sampling profiler's time.",
-        metrics,
-        percent,
-        timed=False,
-    )
+@table("functions-instructions", "Hottest functions, by instructions")
+def functions_by_instructions(data: ReportData) -> Body:
+    return _functions(data, "instructions")
 
 
-def counts(data: ReportData) -> Table:
-    metrics = {
-        "executed_instructions": Column("instructions"),
-        "keccak_permutations": Column("single", "Keccak permutations"),
-        "keccak_x2_permutations": Column("two-way", "Keccak permutations"),
-        "keccak_x4_permutations": Column("four-way", "Keccak permutations"),
-        "random_bytes": Column("random bytes"),
-    }
-    caption = "For one call: Callgrind's count of instructions, hashing, and randomness drawn."
-    return parts.per_operation(
-        data, "counts", "Instructions, Keccak and randomness", caption, metrics, timed=False
-    )
+@table("functions-time", "Hottest functions, by time")
+def functions_by_time(data: ReportData) -> Body:
+    return _functions(data, "time")
 
 
-def functions(data: ReportData, basis: str) -> Table:
+def _functions(data: ReportData, basis: str) -> Body:
     profiles = data.results.profiles
-    ordered = profiles[profiles["basis"] == basis].sort_values(
-        "self", ascending=False, kind="stable"
-    )
-    sections = []
-    for row, profile in data.split(ordered).items():
-        blocks = [
-            _hottest(profile, name, Breakdown(basis, (name,)).noisy(row))
-            for name in KEM.operation_names
-        ]
-        lines = [
-            Line([cell for cells in abreast for cell in cells], [row])
-            for abreast in zip_longest(*blocks, fillvalue=[Cell()] * 3)
-        ]
-        private = ", private Keccak" if "k" in marks(row) else ""
-        sections.append(Section(f"{row.scheme} {data.variant(row)}{private}", lines))
-    return Table(
-        f"functions-{basis}",
-        f"Hottest functions, by {basis}",
+    profiles = profiles[profiles.basis == basis].sort_values("self", ascending=False, kind="stable")
+    lines = []
+    for row, profile in data.split(profiles).items():
+        records = profile[["operation", "function", "self", "inclusive"]].to_numpy()
+        levels: list[Cells] = [{} for _ in range(_HOTTEST + 1)]
+        for name in data.operations:
+            found, noisy = records[records[:, 0] == name, 1:].tolist(), _noisy(row, basis, name)
+            if len(found) > _HOTTEST:
+                rest = max(0, 100 - sum(own for _, own, _ in found[:_HOTTEST]))
+                found[_HOTTEST:] = [("all others", rest, None)]
+            for cells, (function, own, inclusive) in zip(levels, found, strict=False):
+                short = re.sub(r"^PQCLEAN_[A-Z0-9]+_[A-Z0-9]+_(?=.)", "", function)
+                with_callees = Cell() if inclusive is None else _share(inclusive, noisy)
+                cells |= text({"function": short}, name)
+                cells |= numeric({"self": _share(own, noisy), "incl.": with_callees}, name)
+        title = f"{row.scheme} {data.variant(row)}" + ", private Keccak" * ("k" in marks(row))
+        lines += [Line(title, cells, [row]) for cells in levels if cells]
+    caption = (
         f"Shares of each operation's {basis}: in the function itself, and with all that it "
-        "calls. profiles.csv has every function.",
-        [
-            column
-            for name in KEM.operation_names
-            for column in (words("function", name), Column("self", name), Column("incl.", name))
-        ],
-        sections,
-        entry_notes(data, of_profiles=True),
-        setting(data, timed=False),
+        "calls. profiles.csv has every function."
     )
+    return Body(caption, lines, entry_notes(data, of_profiles=True), timed=False)
 
 
-def _hottest(profile: pd.DataFrame, operation: str, noisy: bool) -> list[list[Cell]]:
-    table = profile.to_numpy()
-    found = table[table[:, profile.columns.get_loc("operation")] == operation]
-    cells = [
-        [
-            Cell(re.sub(r"^PQCLEAN_[A-Z0-9]+_[A-Z0-9]+_(?=.)", "", function)),
-            plain(own, percent, "percent", noisy),
-            plain(inclusive, percent, "percent", noisy),
-        ]
-        for *_, function, _, own, inclusive in found[:HOTTEST]
-    ]
-    if len(found) > HOTTEST:
-        rest = max(0, 100 - sum(own for *_, own, _ in found[:HOTTEST]))
-        cells.append([Cell("all others"), plain(rest, percent, "percent", noisy), Cell()])
-    return cells
+@table("counts", "Instructions, Keccak and randomness")
+def counts(data: ReportData) -> Body:
+    ways = {"single": "", "two-way": "_x2", "four-way": "_x4"}
+    keccak = {header: f"keccak{infix}_permutations" for header, infix in ways.items()}
+
+    def cells(row: Row, name: str) -> Cells:
+        found = values(row, {"instructions": "executed_instructions"}, name)
+        found |= values(row, keccak, name, "Keccak permutations")
+        return found | values(row, {"random bytes": "random_bytes"}, name)
+
+    caption = "For one call: Callgrind's count of instructions, hashing, and randomness drawn."
+    metrics = ["executed_instructions", *keccak.values(), "random_bytes"]
+    return Body(caption, by_operation(data, metrics, cells), timed=False)

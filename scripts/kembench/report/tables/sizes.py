@@ -1,93 +1,57 @@
-"""What the schemes are: their claims, and the sizes of their keys and ciphertexts."""
+"""The sizes of keys and other buffers, and what each scheme claims."""
 
-from kembench.analysis.ranking import groups, places
+from kembench.analysis.ranking import rank_by
 from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import Row
-from kembench.report.setting import setting
-from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
-from kembench.report.tables import parts
+from kembench.analysis.rows import Row, buffers
+from kembench.report.setting import buffer_title, sum_of_sent
+from kembench.report.table import Cell, Line, marks, number, numeric, text
+from kembench.report.tables import common
+from kembench.report.tables.common import Body, table
+from kembench.util.text import listing
 
 
 def _name(row: Row) -> Cell:
-    """Sizes do not depend on whose Keccak is linked."""
+    """The scheme, without the marks that are about its implementation."""
     return Cell(row.scheme, marks="".join(mark for mark in marks(row) if mark in "cx"))
 
 
-def wire(data: ReportData) -> Table:
-    sections = []
-    for group, peers in groups(data.schemes.values(), by_kind=False).items():
-        standings = places(peers, "wire_bytes")
-        lines = []
-        for place in standings:
-            row = place.row
-            sizes = [number(row.get(f"{name}_bytes")) for name in ("pk", "ct", "wire")]
-            cells = [
-                parts.rank_cell(place),
-                _name(row),
-                *parts.or_status(row, sizes),
-                parts.ratio_cell(data, place, standings, by_kind=False),
-                number(row.get("sk_bytes")),
-                number(row.get("ss_bytes")),
-                *map(Cell, (row.info.security, row.info.standing, row.info.version)),
-            ]
-            lines.append(Line(cells, [row]))
-        sections.append(Section(group.title, lines))
-    return Table(
-        "wire",
-        "Bytes on the wire",
-        "Public key and ciphertext, ranked by their sum, then secret key and shared secret."
-        + (f" Ratios are to {data.baseline}." if data.baseline else ""),
-        [
-            parts.RANK,
-            words("scheme"),
-            *map(Column, ("pk", "ct", "pk+ct")),
-            parts.ratio_column(data),
-            Column("sk"),
-            Column("ss", spare=3),
-            words("notion"),
-            words("standing", spare=1),
-            words("version", spare=2),
-        ],
-        sections,
-        setting=setting(data, timed=False),
-        by_implementation=False,
-    )
+def _keys(data: ReportData) -> set[str]:
+    """The buffers that key generation writes."""
+    operations = (operation for each in data.primitives for operation in each.operations)
+    return {name for each in operations if not each.needs_key for name in each.buffers}
 
 
-def side_by_side(data: ReportData) -> Table:
-    sizes = {"public key": "pk", "secret key": "sk", "ciphertext": "ct"}
-    measures = {over: (f"{size}_bytes", "") for over, size in sizes.items()}
-    sized = [row for row in data.schemes.values() if row.get("wire_bytes")]
-    columns, sections = parts.abreast(sized, measures, "bytes", _name, by_kind=False)
-    return Table(
-        "ranking-sizes",
-        "Key and ciphertext sizes",
-        "Each size ranked by itself, in bytes.",
-        columns,
-        sections,
-        setting=setting(data, timed=False),
-        by_implementation=False,
-    )
-
-
-def failure_rates(data: ReportData) -> Table:
-    headers = {"claimed": "claimed", "as_printed": "as printed", "drift_removed": "drift removed"}
-    rows = {row.scheme: row for row in data.schemes.values()}
+@table("wire", "Bytes on the wire", main=True)
+def wire(data: ReportData) -> Body:
+    sent = {name: f"{name}_bytes" for name in data.sent}
+    sent[" or ".join("+".join(each.sent) for each in data.primitives)] = "wire_bytes"
+    kept, keys = [name for name in buffers(data.primitives) if name not in sent], _keys(data)
     lines = []
-    for rates in data.results.info.failure_rates:
-        if row := rows.get(str(rates.get("scheme"))):
-            logs = [rates.get(key) for key in headers]
-            cells = [
-                plain(log if isinstance(log, float) else None, "{:.1f}".format, "log2")
-                for log in logs
-            ]
-            lines.append(Line([Cell(row.scheme), *cells], [row]))
-    return Table(
-        "failure-rates",
-        "Decryption failure probability",
-        "As log2: the specification's claim, what its algorithms give as printed, and what they "
-        "give with the drift removed, as in this implementation. Computed from the parameters.",
-        [words("scheme"), *map(Column, headers.values())],
-        [Section("", lines)],
-        by_implementation=False,
+    for each in rank_by(data.schemes.values(), "wire_bytes", by_kind=False):
+        row = each.row
+        cells = numeric({"#": common.rank_cell(each)}) | text({"scheme": _name(row)})
+        cells |= common.or_status(row, common.values(row, sent)) | common.ratio_cells(data, each)
+        for name in kept:
+            size = number(row.get(f"{name}_bytes"))
+            cells |= numeric({name: size}, optional=0 if name in keys else 3)
+        cells |= text({"notion": row.info.security})
+        cells |= text({"standing": row.info.standing}, optional=1)
+        cells |= text({"version": row.info.version}, optional=2)
+        lines.append(Line(each.group.title, cells, [row]))
+    caption = f"Ranked by {sum_of_sent(data)}; then come {listing(map(buffer_title, kept))}."
+    caption += f" Ratios are to {data.baseline}." if data.baseline else ""
+    return Body(caption, lines, timed=False, by_implementation=False, terminal=10)
+
+
+@table("ranking-sizes", "Sizes, ranked one by one")
+def side_by_side(data: ReportData) -> Body:
+    rows = [row for row in data.schemes.values() if row.get("wire_bytes")]
+    rankings = {
+        buffer_title(name): rank_by(rows, f"{name}_bytes", by_kind=False)
+        for name in buffers(data.primitives)
+        if name in data.sent or name in _keys(data)
+    }
+    lines = common.side_by_side(rankings, "bytes", _name)
+    return Body(
+        "Each size ranked by itself, in bytes.", lines, timed=False, by_implementation=False
     )

@@ -1,146 +1,128 @@
-"""Rankings by time."""
+"""The rankings by time."""
 
-from kembench.analysis.ranking import (
-    RankedRow,
-    amount,
-    below,
-    groups,
-    half_width,
-    places,
-    ratio,
-    scaled,
-)
+from collections.abc import Iterator
+
+from kembench.analysis.ranking import amount, below, groups, half_width, rank_by, ratio, scaled
 from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import Row
-from kembench.model.primitive import KEM
+from kembench.analysis.rows import TOTAL, InputDependent, Row
 from kembench.model.status import Status
-from kembench.report.setting import entry_notes, setting
-from kembench.report.table import Cell, Column, Line, Section, Table, marks, number, plain, words
-from kembench.report.tables import checks, parts
+from kembench.report.setting import entry_notes
+from kembench.report.table import Cell, Cells, Line, marks, number, numeric, plain, text
+from kembench.report.tables import checks, common
+from kembench.report.tables.common import Body, by_row, or_status, table, values
+from kembench.report.tables.timing import FEW_INPUTS
 from kembench.util.text import factor, listing, ordinal, percent, significant
 
 
-def ranking(data: ReportData) -> Table:
-    sections = []
-    for group, peers in groups(data.rows if data.unit or data.lacks("time") else []).items():
-        standings = places(peers, "total_time")
-        lines = [Line(_ranked(data, place, standings), [place.row]) for place in standings]
-        sections.append(Section(group.title, lines))
+@table("ranking", "Speed", main=True)
+def ranking(data: ReportData) -> Body:
+    lines = []
+    for each in rank_by(data.rows if data.unit or data.lacks("time") else [], "total_time"):
+        row, total, status = each.row, each.quantity, each.row.timing_status
+        times = numeric({name: number(row.time(name)) for name in (*data.operations, TOTAL)})
+        spread = 100 * half_width(total) if total and total.low is not None else None
+        cells = (
+            numeric({"#": common.rank_cell(each)})
+            | common.names(row, len(data.builds) > 1)
+            | (or_status(row, times) if data.unit else times)
+            | numeric({"±": plain(spread, percent, "percent")}, optional=2)
+            | common.ratio_cells(data, each)
+            | numeric({name: number(row.get(f"{name}_bytes")) for name in data.sent}, optional=1)
+            | text({"status": "" if status == Status.OK else status}, optional=3 * bool(data.unit))
+        )
+        lines.append(Line(each.group.title, cells, [row]))
     caption = (
         f"In {data.unit}, ranked by total; = marks a rank shared within the 95% intervals. "
-        f"{parts.ratio_caption(data)} Sizes are in bytes."
+        f"{common.ratio_caption(data)} Sizes are in bytes."
     )
-    return Table(
-        "ranking",
-        "Speed",
-        caption if data.unit else "Nothing was timed.",
-        [
-            parts.RANK,
-            *parts.WHO,
-            *map(Column, (*KEM.operation_names, "total")),
-            Column("±", spare=2),
-            parts.ratio_column(data),
-            Column("pk", spare=1),
-            Column("ct", spare=1),
-            words("status", spare=3 if data.unit else 0),
-        ],
-        sections,
-        [
-            *entry_notes(data, of_profiles=False),
-            *_for_scale(data),
-            *checks.summary(data),
-            *parts.lineage(data.rows),
-        ],
-        setting(data),
-    )
+    remarks = entry_notes(data, of_profiles=False) + list(_without_category(data))
+    remarks += checks.summary(data) + _versions(data)
+    # It is printed late, so that it stays on the screen.
+    return Body(caption if data.unit else "Nothing was timed.", lines, remarks, terminal=80)
 
 
-def _ranked(data: ReportData, place: RankedRow, standings: list[RankedRow]) -> list[Cell]:
-    row, total = place.row, place.quantity
-    times = [*(number(row.get("time", name)) for name in KEM.operation_names), number(total)]
-    spread = 100 * half_width(total) if total and total.low is not None else None
-    status = (
-        Status.NOISY if row.completed and any(cell.noisy for cell in times) else row.entry.status
-    )
-    return [
-        parts.rank_cell(place),
-        *parts.who(data, row),
-        *(parts.or_status(row, times) if data.unit else times),
-        plain(spread, percent, "percent"),
-        parts.ratio_cell(data, place, standings),
-        number(row.get("pk_bytes")),
-        number(row.get("ct_bytes")),
-        Cell("" if status == Status.OK else status),
-    ]
-
-
-def _for_scale(data: ReportData) -> list[str]:
-    """Where each row without a category would stand if it claimed one."""
-    remarks = []
+def _without_category(data: ReportData) -> Iterator[str]:
+    """How each row without a category would rank if it claimed one."""
     for row in data.rows:
-        total = row.get("total_time")
+        total = row.time(TOTAL)
         if row.info.category is not None or not row.completed or total is None:
             continue
-        standings = []
-        for group, peers in groups(peer for peer in data.rows if peer.rankable).items():
-            totals = [figure for peer in peers if (figure := peer.get("total_time"))]
+        ranks = []
+        alike = (peer for peer in data.rows if peer.rankable and peer.primitive == row.primitive)
+        for group, peers in groups(alike).items():
+            totals = [time for peer in peers if (time := peer.time(TOTAL))]
             if totals and group.kind == row.entry.kind:
                 rank = 1 + sum(below(other, total) for other in totals)
-                standings.append(
-                    f"{ordinal(rank)} of {len(totals) + 1} in category {group.category}"
-                )
-        if standings:
-            remarks.append(
+                ranks.append(f"{ordinal(rank)} of {len(totals) + 1} in category {group.category}")
+        if ranks:
+            yield (
                 f"{row.scheme} {data.variant(row)} claims no category and is not ranked; "
-                f"by total it would be {listing(standings)}."
+                f"by total it would be {listing(ranks)}."
             )
-    return remarks
 
 
-def side_by_side(data: ReportData) -> Table:
-    columns, sections = parts.abreast(
-        data.rows if data.unit else [],
-        {name: ("time", name) for name in KEM.operation_names},
-        "time",
-        lambda row: Cell(data.label(row), marks=marks(row)),
-    )
-    caption = f"Each operation ranked by itself, in {data.unit}."
-    return Table(
-        "ranking-operations", "Speed by operation", caption, columns, sections, [], setting(data)
-    )
-
-
-def milliseconds(data: ReportData) -> Table:
-    measures = [*(("wall", name) for name in KEM.operation_names), ("total_wall", "")]
-
-    def cells(row: Row, peers: list[Row]) -> list[Cell]:
-        found = []
-        for measure in measures:
-            own = row.get(*measure)
-            ranked = [figure for peer in peers if peer.rankable and (figure := peer.get(*measure))]
-            slowest = max(ranked, key=amount, default=None) if row.rankable else None
-            found.append(number(scaled(own, 1e-6, "ms"), significant))
-            found.append(number(ratio(slowest, own), factor))
-        return parts.who(data, row) + parts.or_status(row, found)
-
-    sections = [
-        Section(
-            group.title,
-            [Line(cells(at.row, peers), [at.row]) for at in places(peers, "total_wall")],
-        )
-        for group, peers in groups(data.rows if data.having("wall") else []).items()
+def _versions(data: ReportData) -> list[str]:
+    """A remark with each family's version, and its standing in standardisation."""
+    described = [
+        f"{row.info.family} ({facts})"
+        for row in data.rows
+        if (facts := ", ".join(filter(None, [row.info.version, row.info.standing])))
     ]
-    columns = [
-        Column(header, name)
-        for name in (*KEM.operation_names, "total")
-        for header in ("ms", "factor")
-    ]
-    return Table(
-        "milliseconds",
-        "Wall time and speed factors",
+    return [f"Versions and standing: {listing(described)}."] if described else []
+
+
+@table("input-dependent", "Operations whose cost depends on the input", main=True)
+def input_dependent(data: ReportData) -> Body:
+    statistics = {name: f"time_{name}" for name in ("mean", "median", "p99")}
+
+    def cells(row: Row) -> Iterator[Cells]:
+        times = {name: row.time(name) for name in row.operations_with("time")}
+        times |= {r.name: row.get(f"{r.name}_time", r.operation) for r in row.primitive.rejections}
+        for name, time in times.items():
+            if isinstance(time, InputDependent):
+                start = text({"operation": name}) | numeric({"time": number(time)})
+                yield start | values(row, statistics, name)
+
+    timing = data.results.info.timing
+    goal = timing.input_precision if timing else None
+    caption = (
+        f"In {data.unit}, over single calls: the {data.statistic} that is ranked"
+        + (f" (precision goal ±{goal:g}%)" if goal else "")
+        + ", the mean, which predicts the cost of many calls, the median and the 99th "
+        f"percentile. {FEW_INPUTS}"
+    )
+    # A rejection has no statistics and is not ranked, so rejections alone are not worth printing.
+    times = (row.time(name) for row in data.rows for name in row.operations_with("time"))
+    printed = any(isinstance(time, InputDependent) for time in times)
+    return Body(caption, by_row(data, data.rows, cells), terminal=70 if printed else 0)
+
+
+@table("milliseconds", "Wall time and speed factors", main=True)
+def milliseconds(data: ReportData) -> Body:
+    peers = {
+        row: rows for rows in groups(r for r in data.rows if r.rankable).values() for row in rows
+    }
+
+    def cells(row: Row) -> Iterator[Cells]:
+        found: Cells = {}
+        for name in (*data.operations, TOTAL):
+            own, others = row.time(name, "wall"), (x.time(name, "wall") for x in peers.get(row, []))
+            slowest = max(filter(None, others), key=amount, default=None)
+            time = number(scaled(own, 1e-6, "ms"), significant)
+            found |= numeric({"ms": time, "factor": number(ratio(slowest, own), factor)}, name)
+        yield or_status(row, found)
+
+    caption = (
         "Milliseconds for each operation. A factor says how many times as fast a row is as the "
-        "slowest of its group.",
-        parts.WHO + columns,
-        sections,
-        setting=setting(data),
+        "slowest of its group."
     )
+    return Body(
+        caption, by_row(data, data.rows if data.having("wall") else [], cells, "total_wall")
+    )
+
+
+@table("ranking-operations", "Speed by operation")
+def by_operation(data: ReportData) -> Body:
+    rankings = {name: rank_by(data.rows, "time", name) for name in data.operations if data.unit}
+    lines = common.side_by_side(rankings, "time", lambda r: Cell(data.label(r), marks=marks(r)))
+    return Body(f"Each operation ranked by itself, in {data.unit}.", lines)

@@ -1,165 +1,114 @@
-"""The times in detail: their spread, what they rest on, and the rejection of ciphertexts."""
+"""The times in detail: their significance, their spread, and the samples behind them."""
 
-from kembench.analysis.ranking import bounds, ratio
+from collections.abc import Iterator
+from itertools import pairwise
+
+from kembench.analysis import inference
+from kembench.analysis.ranking import bounds, groups, ordered, ratio
 from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import InputDependent, Row
-from kembench.model.primitive import KEM
-from kembench.report.setting import setting
-from kembench.report.table import Cell, Column, Table, number, plain, words
-from kembench.report.tables import parts
-from kembench.util.text import factor, percent, signed_percent, significant, whole
+from kembench.analysis.rows import Row, all_known, is_noisy
+from kembench.report.table import Cell, Cells, Line, marks, number, numeric, plain, text
+from kembench.report.tables.common import Body, by_operation, by_row, or_status, table, values
+from kembench.util.text import percent, probability, signed_percent, significant, whole
 
-_FEW_INPUTS = "A 99th percentile that is noisy by itself rests on too few inputs."
+FEW_INPUTS = "A 99th percentile that is noisy by itself rests on too few inputs."
+_CLUSTERS = {"slice": "worker process", "group": "cluster of inputs (group in samples.csv.gz)"}
 
 
-def extremes(data: ReportData) -> Table:
-    def cells(row: Row, name: str) -> list[Cell]:
-        mean = number(row.get("time_mean", name))
-        most, least = row.value("time_max", name), row.value("time_min", name)
-        if mean.value is None or most is None or least is None:
-            return [mean, plain(None), plain(None)]
-        return [
-            mean,
-            plain(most - mean.value, "+{:,.0f}".format, mean.unit, mean.noisy),
-            plain(least - mean.value, "{:,.0f}".format, mean.unit, mean.noisy),
-        ]
+@table("significance", "Tests of significance")
+def significance(data: ReportData) -> Body:
+    grouped = groups(row for row in ordered(data.having("total_time")) if row.rankable)
+    tests = inference.p_values(list(grouped.values()), data.results.samples)
+    lines = []
+    for group, rows in grouped.items() if tests else []:
+        for first, second in pairwise(rows):
+            names = (Cell(data.label(row), marks=marks(row)) for row in (first, second))
+            cells = text(dict(zip(("first", "second"), names, strict=True)))
+            for name in data.operations:
+                quotient = number(ratio(second.time(name), first.time(name)), "{:,.3f}×".format)
+                p = plain(tests.get((first, second, name)), probability, noisy=quotient.noisy)
+                cells |= numeric({"ratio": quotient, "p": p}, name)
+            lines.append(Line(group.title, cells, [first, second]))
+    cluster = _CLUSTERS[inference.cluster_column(data.results.samples)]
+    caption = (
+        "Neighbours in the ranking: the second's time over the first's, and the p-value of "
+        f"Welch's t-test with the {cluster} as the independent unit, corrected by Holm's method "
+        f"for all {len(tests)} comparisons within groups. Below {inference.ALPHA}, the two differ."
+    )
+    return Body(caption, lines)
 
-    def lines(row: Row) -> list[list[Cell]]:
-        figures = [cell for name in KEM.operation_names for cell in cells(row, name)]
-        return [parts.who(data, row) + parts.or_status(row, figures)]
 
-    return Table(
-        "extremes",
-        "Mean time with its extremes",
+@table("extremes", "Mean time with its extremes")
+def extremes(data: ReportData) -> Body:
+    def cells(row: Row) -> Iterator[Cells]:
+        found: Cells = {}
+        for name in data.operations:
+            mean = number(row.get("time_mean", name))
+            times = all_known(row.value(f"time_{x}", name) for x in ("mean", "max", "min"))
+            most, least = (times[1] - times[0], times[2] - times[0]) if times else (None, None)
+            above = plain(most, "+{:,.0f}".format, mean.unit, mean.noisy)
+            below = plain(least, whole, mean.unit, mean.noisy)
+            found |= numeric({"mean": mean, "+max": above, "−min": below}, name)
+        yield or_status(row, found)
+
+    caption = (
         f"The mean of the kept samples in {data.unit}, and how far the largest and the smallest "
-        "lie from it. The rankings use the statistic named below.",
-        parts.WHO
-        + [
-            Column(header, name)
-            for name in KEM.operation_names
-            for header in ("mean", "+max", "−min")
-        ],
-        parts.by_group(data.rows if data.having("time_mean") else [], "total_time", lines),
-        setting=setting(data),
+        "lie from it. The rankings use the statistic named below."
     )
+    return Body(caption, by_row(data, data.rows if data.having("time_mean") else [], cells))
 
 
-def distribution(data: ReportData) -> Table:
-    names = ("mean", "sd", "min", "q1", "median", "q3", "p99", "max")
-    caption = f"The kept samples, in {data.unit}. {_FEW_INPUTS}"
-    metrics = {f"time_{name}": Column(name) for name in names}
-    return parts.per_operation(data, "distribution", "Distributions", caption, metrics)
-
-
-def input_dependent(data: ReportData) -> Table:
-    statistics = {"mean": "time_mean", "median": "time_median", "p99": "time_p99"}
-
-    def lines(row: Row) -> list[list[Cell]]:
-        times = {
-            name: [row.get(metric, name) for metric in ("time", *statistics.values())]
-            for name in row.operations_with("time")
-        }
-        times[KEM.rejections[0].name] = [
-            row.get("reject_time", "decaps"),
-            *[None] * len(statistics),
-        ]
-        return [
-            [*parts.who(data, row), Cell(name), *map(number, values)]
-            for name, values in times.items()
-            if isinstance(values[0], InputDependent)
-        ]
-
-    timing = data.results.info.timing
-    goal = timing.input_precision if timing else None
-    return Table(
-        "input-dependent",
-        "Operations whose cost depends on the input",
-        f"In {data.unit}, over single calls: the {data.statistic} that is ranked"
-        + (f" (precision goal ±{goal:g}%)" if goal else "")
-        + ", the mean, which predicts the cost of many calls, the median and the 99th "
-        f"percentile. {_FEW_INPUTS}",
-        [*parts.WHO, words("operation"), Column("time"), *map(Column, statistics)],
-        parts.by_group(data.rows, "total_time", lines),
-        setting=setting(data),
-    )
-
-
-def noise(data: ReportData) -> Table:
-    def lines(row: Row) -> list[list[Cell]]:
-        return [[*parts.who(data, row), *map(Cell, each)] for each in row.entry.noise.items()]
-
-    return Table(
-        "noise",
-        "Causes of noise",
-        "Why each noisy time is noisy, and what to do about it.",
-        [*parts.WHO, words("operation"), words("cause and cure")],
-        parts.by_group((row for row in data.rows if not row.failed), "total_time", lines),
-        setting=setting(data),
-    )
-
-
-def intervals(data: ReportData) -> Table:
-    extras = {
-        "ops_per_second": (Column("ops/s"), significant),
-        "samples": (Column("samples"), whole),
-        "slices": (Column("slices"), whole),
-        "kept": (Column("kept"), percent),
-        "instructions": (Column("instructions"), whole),
-        "estimate_error": (Column("estimate off by"), signed_percent),
+@table("intervals", "Intervals, rates and samples")
+def intervals(data: ReportData) -> Body:
+    raw = (row.get("raw_mean", name) for row in data.rows for name in row.operations)
+    further = {
+        "ops/s": ("ops_per_second", significant),
+        "samples": ("samples", whole),
+        "slices": ("slices", whole),
+        "kept": ("kept", percent),
+        "instructions": ("instructions", whole),
+        "estimate off by": ("estimate_error", signed_percent),
+        next((f"raw mean, {mean.unit}" for mean in raw if mean), "raw mean"): ("raw_mean", whole),
     }
-    raw = [figure.unit for row in data.rows if (figure := row.get("raw_mean", "keygen"))]
-    extras["raw_mean"] = (Column(f"raw mean, {raw[0]}" if raw else "raw mean"), whole)
 
-    def cells(row: Row, name: str) -> list[Cell]:
-        time = row.get("time", name)
+    def cells(row: Row, name: str) -> Cells:
+        time = row.time(name)
         ends = bounds(time) if time and time.low is not None else (None, None)
-        return [
-            number(time),
-            *(plain(end, unit=data.unit, noisy=number(time).noisy) for end in ends),
-            *(number(row.get(metric, name), form) for metric, (_, form) in extras.items()),
-        ]
+        low, high = (plain(end, unit=data.unit, noisy=is_noisy(time)) for end in ends)
+        return (
+            numeric({"time": number(time)})
+            | numeric({"from": low, "to": high}, "95%")
+            | numeric({h: number(row.get(m, name), form) for h, (m, form) in further.items()})
+        )
 
-    def lines(row: Row) -> list[list[Cell]]:
-        return [
-            [*parts.who(data, row), Cell(name), *cells(row, name)]
-            for name in row.operations_with("time")
-        ]
-
-    return Table(
-        "intervals",
-        "Intervals, rates and samples",
-        f"Each time in {data.unit} with its 95% interval, and what it rests on. A slice is one "
-        "process. The raw mean is over all samples, kept or not.",
-        [
-            *parts.WHO,
-            words("operation"),
-            Column("time"),
-            Column("from", "95%"),
-            Column("to", "95%"),
-            *(column for column, _ in extras.values()),
-        ],
-        parts.by_group(data.rows, "total_time", lines),
-        setting=setting(data),
+    caption = (
+        f"Each time in {data.unit} with its 95% interval, and what it rests on. The column slices "
+        "counts worker processes. The raw mean is over all samples, kept or not."
     )
+    return Body(caption, by_operation(data, ["time"], cells))
 
 
-def rejection(data: ReportData) -> Table:
-    def lines(row: Row) -> list[list[Cell]]:
-        valid, invalid = row.get("time", "decaps"), row.get("reject_time", "decaps")
-        quotient = number(ratio(invalid, valid), factor)
-        return [[*parts.who(data, row), number(valid), number(invalid), quotient]]
+@table("noise", "Causes of noise")
+def noise(data: ReportData) -> Body:
+    def cells(row: Row) -> Iterator[Cells]:
+        for name, cause in row.entry.noise.items():
+            yield text({"operation": name, "cause and cure": cause})
 
-    return Table(
-        "rejection",
-        "Rejecting an invalid ciphertext",
-        f"Decapsulation in {data.unit}. Equal times are no proof of constant time.",
-        [*parts.WHO, *map(Column, ("valid", "invalid", "invalid/valid"))],
-        parts.by_group(data.having("reject_time"), "total_time", lines),
-        setting=setting(data),
-    )
+    lines = by_row(data, (row for row in data.rows if not row.failed), cells)
+    return Body("Why each noisy time is noisy, and what to do about it.", lines)
 
 
-def energy(data: ReportData) -> Table:
+@table("distribution", "Distributions")
+def distribution(data: ReportData) -> Body:
+    metrics = {x: f"time_{x}" for x in ("mean", "sd", "min", "q1", "median", "q3", "p99", "max")}
+    lines = by_operation(data, metrics.values(), lambda row, name: values(row, metrics, name))
+    return Body(f"The kept samples, in {data.unit}. {FEW_INPUTS}", lines)
+
+
+@table("energy", "Energy")
+def energy(data: ReportData) -> Body:
+    def cells(row: Row, name: str) -> Cells:
+        return values(row, {"µJ": "energy"}, name, form=significant)
+
     caption = "Microjoules for one call, above the idle draw."
-    metrics = {"energy": Column("µJ")}
-    return parts.per_operation(data, "energy", "Energy", caption, metrics, significant)
+    return Body(caption, by_operation(data, ["energy"], cells))

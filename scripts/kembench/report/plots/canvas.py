@@ -1,8 +1,8 @@
-"""Figures laid out in inches from the top left corner: far faster than a layout engine."""
+"""A matplotlib figure laid out in inches, which is far faster than a layout engine."""
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,21 +12,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from kembench.analysis.ranking import groups, kind_name
-from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import Row
-from kembench.model.primitive import KEM
-from kembench.report.document import Plot
-from kembench.report.plots.style import INK, PAGE, WIDTH, Look
-from kembench.report.setting import setting
-from kembench.report.table import INPUT_DEPENDENT, MARKS, NOISY, Cell, flagged, group_notes, marks
+from kembench.report.plots.style import INK, WIDTH, Look
 from kembench.util.text import compact
 
 Point = tuple[float, float]
-FEW_ROWS = 8  # Up to this many, portable and vectorised share a figure.
 
 
-class Sheet:
+class Canvas:
+    """Positions are in inches from the top left corner."""
+
     def __init__(self, height: float) -> None:
         self.height = height
         self.figure = Figure(figsize=(WIDTH, height))
@@ -55,6 +49,8 @@ class Sheet:
 
 @dataclass
 class Scale:
+    """The range of one axis."""
+
     low: float
     high: float
     log: bool
@@ -96,65 +92,3 @@ class Scale:
         axes.set(**{f"{axis}lim": (self.low, self.high)})
         axes.minorticks_off()
         axes.grid(True, axis="x" if axis == "x" else "y")
-
-
-def flags(row: Row, *metrics: str) -> Cell:
-    """A cell without text, noisy or input-dependent if one of these metrics is in the KEM."""
-    return flagged(
-        Cell(), (row.get(each, name) for each in metrics for name in ("", *KEM.operation_names))
-    )
-
-
-def name_of(data: ReportData, row: Row, prefix: str = "", memory: bool = False) -> str:
-    return prefix + Cell(data.label(row), marks=marks(row, memory)).marked
-
-
-def pages(
-    rows: list[Row], height: Callable[[list[Row]], float], most: int | None = None
-) -> Iterator[tuple[str, dict[str, list[Row]]]]:
-    """Groups of rows by title, shared out over figures, each with the ending of its file's name."""
-    kinds = sorted({row.entry.kind for row in rows})
-    for kind in kinds if len(rows) > FEW_ROWS else [""][: len(rows)]:
-        chosen = [row for row in rows if kind in ("", row.entry.kind)]
-        filled: list[dict[str, list[Row]]] = [{}]
-        for group, peers in groups(chosen).items():
-            step = most or len(peers)
-            for start in range(0, len(peers), step):
-                part = peers[start : start + step]
-                full = sum(map(height, [*filled[-1].values(), part])) > PAGE - 0.6
-                if filled[-1] and (full or start):
-                    filled.append({})
-                filled[-1][group.title + ", continued" * (start > 0)] = part
-        for index, page in enumerate(filled):
-            yield f"-{kind}" * bool(kind) + f"-{index + 1}" * (index > 0), page
-
-
-def described(
-    data: ReportData,
-    page: dict[str, list[Row]],
-    name: str,
-    title: str,
-    caption: str,
-    prefix: Callable[[Row], str] = lambda _: "",
-    timed: bool = True,
-    memory: bool = False,
-) -> Plot:
-    """The caption, with the marks that the page uses and the setting of the run."""
-    rows = [row for peers in page.values() for row in peers]
-    kinds = {row.entry.kind for row in rows}
-    key = key_to_marks(rows, map(prefix, rows), memory)
-    return Plot(
-        name,
-        title + (f", {kind_name(kinds.pop())}" if len(kinds) == 1 else ""),
-        " ".join(filter(None, [caption, key, setting(data, timed)])),
-    )
-
-
-def key_to_marks(rows: list[Row], prefixes: Iterable[str], memory: bool = False) -> str:
-    """The meaning of the rows' marks and of those before their values, and the groups' notes."""
-    used = {mark for row in rows for mark in marks(row, memory)}
-    before = "".join(prefixes)
-    key = [f"({mark}) {word}" for mark, (word, _) in MARKS.items() if mark in used]
-    key += [f"{NOISY} noisy, not to be quoted"] * (NOISY in before)
-    key += [f"{INPUT_DEPENDENT} input-dependent cost"] * (INPUT_DEPENDENT in before)
-    return " ".join(filter(None, ["; ".join(key) + "." * bool(key), *group_notes(rows)]))

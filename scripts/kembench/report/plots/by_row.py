@@ -1,0 +1,157 @@
+"""The plots with a line for each row: total time, distributions, memory and kinds of work."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from kembench.analysis.ranking import amount, bounds, ordered
+from kembench.analysis.report_data import ReportData, sum_of_operations
+from kembench.analysis.rows import TOTAL, Row, all_known, is_noisy
+from kembench.report.plots.canvas import Scale
+from kembench.report.plots.pages import Drawing, Page, PlotSpec, marks_of, rows_on
+from kembench.report.plots.row_chart import RowChart, row_pages
+from kembench.report.plots.style import INK, look
+from kembench.report.table import NOISY, number
+from kembench.report.tables.profile import WORK, Breakdown
+from kembench.util.text import compact
+
+_QUANTILES = [f"time_{name}" for name in ("min", "q1", "median", "q3", "p99")]
+# Kinds of work are told apart by greys, since colours stand for families.
+_SHADES = dict(zip(WORK, ("#2b2b2b", "#b4b4b4", "#6e6e6e", "#dedede", "#ffffff"), strict=True))
+
+
+def _colours(rows: Iterable[Row]) -> list[str]:
+    return [look(row.info.family).colour for row in rows]
+
+
+def ranking(data: ReportData) -> Iterator[Drawing]:
+    caption = f"Time of {sum_of_operations(data.rows)}, with its 95% interval."
+    spec = PlotSpec(data, "ranking", "Speed", caption, marks_of("total_time"))
+
+    def value(row: Row) -> str:
+        return number(row.time(TOTAL), compact).shown if row.completed else row.entry.status
+
+    def draw(page: Page) -> Figure:
+        totals = {row: total for row in rows_on(page) if (total := row.time(TOTAL))}
+        least, most = (end(map(amount, totals.values())) for end in (min, max))
+        log = most / least > 12
+        scale = Scale(least / 3, most * 1.3, log) if log else Scale(0, most * 1.05, log)
+        footer = f"total, {data.unit}" + " (log scale)" * log
+        chart = RowChart(page, data.subject.schemes, lambda r: spec.label(r, False), footer, value)
+        (axes,) = chart.axes().values()
+        scale.apply(axes, "x", most=4)
+        for noisy in (False, True):
+            spans = {r: (scale.low, amount(t)) for r, t in totals.items() if is_noisy(t) == noisy}
+            fill, hatch = ("white", "//////") if noisy else (_colours(spans), None)
+            chart.bars(axes, spans, fc=fill, ec=_colours(spans), lw=0.5, hatch=hatch)
+        intervals = {row: bounds(total) for row, total in totals.items() if total.low is not None}
+        chart.whiskers(axes, intervals, scale.low)
+        return chart.figure
+
+    paged = row_pages(ordered(data.rows))
+    return spec.drawings((x for x in paged if any(r.time(TOTAL) for r in rows_on(x[1]))), draw)
+
+
+def _spread(row: Row, operation: str) -> list[float]:
+    """The quantiles in percent above the median, or an empty list if one is missing."""
+    values = all_known(row.value(metric, operation) for metric in _QUANTILES)
+    return [100 * (value / values[2] - 1) for value in values if values[2]]
+
+
+def distributions(data: ReportData) -> Iterator[Drawing]:
+    caption = (
+        "The kept samples of each operation around their own median. A box spans the quartiles, "
+        "and its line runs from the minimum to the 99th percentile. The scale is linear within "
+        "1% and logarithmic outside."
+    )
+    spec = PlotSpec(data, "distributions", "Distributions", caption, marks_of("time", *_QUANTILES))
+
+    def draw(page: Page) -> Figure:
+        chart = RowChart(page, data.subject.schemes, spec.label, "% from the median", above=0.17)
+        values = [x for row in chart.y for name in row.operations for x in _spread(row, name)]
+        for name, axes in chart.axes(data.operations).items():
+            axes.set_xscale("symlog", linthresh=1, linscale=0.7)
+            axes.set_xticks([-10, 0, 10], ["−10", "0", "10"], fontsize=5.5)
+            axes.set_xticks([-1, 1, 100], minor=True, labels=[""] * 3)
+            axes.set_xlim(min(-20, 1.5 * min(values)), max(20, 1.5 * max(values)))
+            axes.grid(True, axis="x", which="both")
+            spreads = {row: spread for row in chart.y if (spread := _spread(row, name))}
+            lines = [chart.y[row] for row in spreads]
+            least, most = ([each[end] for each in spreads.values()] for end in (0, -1))
+            axes.hlines(lines, least, most, colors=INK, linewidths=0.5, zorder=2)
+            boxes = {row: (each[1], each[3]) for row, each in spreads.items()}
+            chart.bars(axes, boxes, 0.3, fc=_colours(boxes), ec=INK, lw=0.3, zorder=3)
+            axes.plot([0] * len(lines), lines, "|", color=INK, markersize=5.5, mew=0.5, zorder=4)
+        return chart.figure
+
+    rows = (row for row in data.rows if any(_spread(row, name) for name in row.operations))
+    return spec.drawings(row_pages(ordered(rows)), draw)
+
+
+def memory_over_time(data: ReportData) -> Iterator[Drawing]:
+    caption = (
+        "Stack, over any heap in black, against the instructions executed in each operation, by "
+        "massif. Each line is scaled to its own peak, given in bytes on the right."
+    )
+    spec = PlotSpec(data, "memory", "Memory over time", caption, marks_of(), timed=False)
+    timeline, pitch = data.results.timeline, 0.22
+    timeline = timeline[timeline["operation"].isin(data.operations)]
+    heap = timeline["heap"] + timeline["heap_extra"]
+    timeline = timeline.assign(heap=heap, total=timeline["stack"] + heap)
+    snapshots = data.split(timeline.sort_values("instructions", kind="stable"))
+    peaks = {row: max(row.value("ram") or own["total"].max(), 1) for row, own in snapshots.items()}
+
+    def draw(page: Page) -> Figure:
+        footer, subject = "% of the operation's instructions", data.subject.schemes
+        chart = RowChart(
+            page, subject, spec.label, footer, lambda r: compact(peaks[r]), 0.17, pitch
+        )
+        for name, axes in chart.axes(data.operations).items():
+            axes.set(xlim=(0, 100), xticks=[0, 50])
+            areas, colours = [], []
+            for row, y in chart.y.items():
+                own = snapshots[row][snapshots[row]["operation"] == name]
+                for column, colour in (("total", look(row.info.family).colour), ("heap", INK)):
+                    if own[column].any():
+                        executed = own["instructions"].to_numpy()
+                        x = 100 * (executed - executed[0]) / max(executed[-1] - executed[0], 1)
+                        heights = np.r_[0, own[column] / peaks[row], 0]
+                        areas.append(np.column_stack([np.r_[0, x, 100], y + 0.42 - 0.84 * heights]))
+                        colours.append(colour)
+            axes.add_collection(PolyCollection(areas, fc=colours, ec=colours, linewidths=0.2))
+        return chart.figure
+
+    return spec.drawings(row_pages(ordered(snapshots, "ram"), pitch), draw)
+
+
+def kinds_of_work(data: ReportData) -> Iterator[Drawing]:
+    chosen, title = Breakdown.of(data), "Where the work goes"
+    spec = PlotSpec(
+        data, "profile", title, chosen.caption, lambda r: NOISY * chosen.noisy(r), False
+    )
+
+    def draw(page: Page) -> Figure:
+        footer = f"% of the {chosen.basis} of {chosen.title}"
+        chart = RowChart(page, data.subject.schemes, spec.label, footer, above=0.2)
+        (axes,) = chart.axes().values()
+        axes.set(xlim=(0, 100.5), xticks=[0, 25, 50, 75, 100])
+        edges = {row: np.cumsum([0, *chosen.shares(row)]) for row in chart.y}
+        for index, shade in enumerate(_SHADES.values()):
+            spans = {row: (own[index], own[index + 1]) for row, own in edges.items()}
+            chart.bars(axes, spans, fc=shade, ec=INK, lw=0.3)
+        chart.figure.legend(
+            handles=[Patch(fc=shade, ec=INK, lw=0.3, label=x) for x, shade in _SHADES.items()],
+            loc="upper center",
+            ncols=len(WORK),
+            frameon=False,
+            handlelength=0.9,
+            handletextpad=0.4,
+            columnspacing=0.9,
+            borderaxespad=0.1,
+        )
+        return chart.figure
+
+    return spec.drawings(row_pages(ordered(filter(chosen.shares, data.rows))), draw)

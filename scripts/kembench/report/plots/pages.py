@@ -1,0 +1,89 @@
+"""Share rows out over plots that each fit on a page, and give each plot its caption."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+
+from kembench.analysis.ranking import groups, kind_name
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row
+from kembench.report.document import Plot
+from kembench.report.plots.style import PAGE
+from kembench.report.setting import setting
+from kembench.report.table import INPUT_DEPENDENT, MARKS, NOISY, Cell, group_notes, marks, prefix_of
+
+_FEW_ROWS = 8  # Up to this many, portable and vectorised rows share a plot.
+ROOM = PAGE - 0.6  # Inches of a page that its groups of rows may fill.
+
+Page = dict[str, list[Row]]  # The rows of one plot, under the titles of their groups.
+Pages = Iterable[tuple[str, Page]]  # Each with the ending of its files' names.
+
+
+class Drawing(NamedTuple):
+    """A plot that is described, and not yet drawn."""
+
+    plot: Plot
+    draw: Callable[[], Figure]
+
+
+def rows_on(page: Page) -> list[Row]:
+    return [row for rows in page.values() for row in rows]
+
+
+def pages(rows: list[Row], height: Callable[[list[Row]], float], most: int = 0) -> Pages:
+    """`height` gives the inches that a group needs. A group of over `most` rows is split."""
+    kinds = sorted({row.entry.kind for row in rows})
+    for kind in kinds if len(rows) > _FEW_ROWS else [""][: len(rows)]:
+        filled: list[Page] = [{}]
+        for group, peers in groups(row for row in rows if kind in ("", row.entry.kind)).items():
+            step = most or len(peers)
+            for start in range(0, len(peers), step):
+                part = peers[start : start + step]
+                if filled[-1] and (start or sum(map(height, [*filled[-1].values(), part])) > ROOM):
+                    filled.append({})
+                filled[-1][group.title + ", continued" * (start > 0)] = part
+        for index, page in enumerate(filled):
+            yield f"-{kind}" * bool(kind) + f"-{index + 1}" * (index > 0), page
+
+
+def marks_of(*metrics: str) -> Callable[[Row], str]:
+    """A function that marks a row as noisy or input-dependent if one of these values is."""
+    return lambda row: prefix_of(row.get(m, op) for m in metrics for op in ("", *row.operations))
+
+
+@dataclass
+class PlotSpec:
+    """What the pages of one plot have in common."""
+
+    data: ReportData
+    name: str
+    title: str
+    caption: str
+    prefix: Callable[[Row], str]  # The marks that stand before a row's name.
+    timed: bool = True
+    memory: bool = False  # Whether rows are marked for how their RAM was measured.
+
+    def label(self, row: Row, with_prefix: bool = True) -> str:
+        name = Cell(self.data.label(row), marks=marks(row, self.memory)).marked
+        return self.prefix(row) * with_prefix + name
+
+    def drawings(self, paged: Pages, draw: Callable[[Page], Figure]) -> Iterator[Drawing]:
+        for ending, page in paged:
+            rows = rows_on(page)
+            kinds = {row.entry.kind for row in rows}
+            title = self.title + (f", {kind_name(kinds.pop())}" if len(kinds) == 1 else "")
+            key = key_to_marks(rows, map(self.prefix, rows), self.memory)
+            caption = " ".join(filter(None, [self.caption, key, setting(self.data, self.timed)]))
+            yield Drawing(Plot(self.name + ending, title, caption), partial(draw, page))
+
+
+def key_to_marks(rows: list[Row], prefixes: Iterable[str], memory: bool = False) -> str:
+    """The meaning of the rows' marks and of the `prefixes`, and the notes on the rows' groups."""
+    used, before = {mark for row in rows for mark in marks(row, memory)}, "".join(prefixes)
+    key = [f"({mark}) {word}" for mark, (word, _) in MARKS.items() if mark in used]
+    key += [f"{NOISY} noisy, not to be quoted"] * (NOISY in before)
+    key += [f"{INPUT_DEPENDENT} input-dependent cost"] * (INPUT_DEPENDENT in before)
+    return " ".join(filter(None, ["; ".join(key) + "." * bool(key), *group_notes(rows)]))
