@@ -92,19 +92,20 @@ struct window {
     int stacks;
 };
 
-static struct call *next_call(const struct window *window) {
+/* The profile leaves out functions whose names start with kembench_, as it must these two. */
+static struct call *kembench_next_call(const struct window *window) {
     return &window->calls->each[window->made % window->calls->count];
 }
 
 /* Only whole calls are sampled, so that the end of a long one counts as much as its start. */
-static void sample_window(void *argument) {
+static void kembench_sample_window(void *argument) {
     struct window *window = argument;
     taken = 0;
     limit = (uintptr_t)__builtin_frame_address(0);
     sampling = 1;
     arm_timer();
     for (; taken < window->stacks; window->made++) {
-        struct call *call = next_call(window);
+        struct call *call = kembench_next_call(window);
         kembench_profiled(call->operation, &call->args);
     }
     sampling = 0; /* A signal that is already on its way must not start the timer again. */
@@ -120,13 +121,13 @@ static void sample_job(struct job *job) {
 
     struct window window = {&job->measured, 0, (int)option_number("samples", 1)};
     for (uint64_t left = plan[0]; left > 0; left--) {
-        struct call *first = next_call(&window);
+        struct call *first = kembench_next_call(&window);
         call_begin(job, first);
         sigaction(
             SIGALRM,
             &(struct sigaction){.sa_sigaction = on_timer, .sa_flags = SA_SIGINFO | SA_RESTART},
             NULL);
-        measurement_take(&first->measurement, sample_window, &window);
+        measurement_take(&first->measurement, kembench_sample_window, &window);
         signal(SIGALRM, SIG_DFL);
         const uint64_t now = platform_nanoseconds(); /* Restore the alarm of timeout=. */
         alarm((unsigned)(now < deadline ? (deadline - now) / 1000000000 : 0) + 1);

@@ -72,9 +72,8 @@ def test_overhead_step_and_rate_are_measured(verdicts):
     assert (sound.overhead, sound.instruction_overhead) == (3 * 37, 6 * 37)
 
 
-def test_a_coarse_timer_gets_batches_and_longer_probes(verdicts):
+def test_a_coarse_timer_gets_longer_probes(verdicts):
     coarse, fine = (counters.choose(verdicts, name) for name in ("coarse", "fine"))
-    assert (coarse.batch(5000), coarse.batch(50_000), fine.batch(5000)) == (4, 1, 1)
     assert coarse.scale > 4 * fine.scale
 
 

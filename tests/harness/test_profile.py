@@ -37,6 +37,7 @@ def test_an_inlined_function_gets_its_own_share(results):
     assert counted.loc["unpack_called_work", "self"] == pytest.approx(75, abs=1)
     assert results.value("toy", "keygen", "instruction_share_packing") == pytest.approx(75, abs=1)
     assert timed.loc["poly_inlined_work", "group"] == "arithmetic"
+    assert not results.table("profiles.csv").function.str.contains("window|next_call").any()
     for table in (counted, timed):
         assert table.loc["crypto_kem_keypair", "inclusive"] == pytest.approx(100, abs=1)
 

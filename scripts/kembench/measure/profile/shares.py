@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
-from pathlib import PurePath
 from typing import Any
 
 from kembench.measure.frames import Stack
@@ -45,7 +44,7 @@ def group_of(path: CallPath) -> str:
 
 
 def path_of(stack: Stack) -> CallPath:
-    return tuple((frame.function, PurePath(frame.file).name) for frame in stack)
+    return tuple((frame.function, frame.file.rpartition("/")[2]) for frame in stack)
 
 
 def within_scheme(path: CallPath) -> CallPath:
