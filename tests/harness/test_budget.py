@@ -4,10 +4,10 @@ from kembench.measure.options import TimingOptions
 from kembench.measure.time.budget import Budget
 
 
-def spend(effort, costs, overrun=1.0, settles=None):
+def spend(options, costs, overrun=1.0, settles=None):
     """Run rounds on a simulated clock. Returns each series' processes, and the time taken."""
     now, costs = [0.0], dict(costs)
-    budget, taken = Budget(costs, effort, 1, lambda: now[0]), dict.fromkeys(costs, 0)
+    budget, taken = Budget(costs, options, 1, lambda: now[0]), dict.fromkeys(costs, 0)
     while True:
         unsettled = [s for s in costs if taken[s] != (settles or {}).get(s)]
         budget.begin_round(unsettled)
@@ -55,10 +55,10 @@ def test_a_process_that_hung_takes_no_time_from_the_others():
 
 
 @pytest.mark.parametrize(
-    ("effort", "seconds"), [(TimingOptions(), 22), (TimingOptions(budget=20), 20)]
+    ("options", "seconds"), [(TimingOptions(), 22), (TimingOptions(budget=20), 20)]
 )
-def test_an_input_dependent_operation_extends_only_a_default_budget(effort, seconds):
-    budget = Budget({"sign": 0.01}, effort, 1)
+def test_an_input_dependent_operation_extends_only_a_default_budget(options, seconds):
+    budget = Budget({"sign": 0.01}, options, 1)
     budget.extend_for("sign")
     budget.extend_for("sign")
     assert budget.seconds == seconds

@@ -25,7 +25,7 @@ def test_each_format_version_opens_whole(version, folder):
     assert results.problems == []
     assert len(results.summary) == len((folder / "summary.csv").read_text().splitlines()) - 1
     for table in (results.profiles, results.symbols, results.timeline):
-        assert set(table.scheme) == set(results.run.schemes)
+        assert set(table.scheme) == set(results.info.schemes)
 
     kept = results.samples.query("kept == 1").groupby(["scheme", "implementation", "operation"])
     for row in results.summary.query("metric == 'time'").itertuples():
@@ -43,6 +43,6 @@ def test_the_readme_shows_the_examples_own_table(tmp_path):
 
 
 def test_a_guests_view_of_smt_is_not_reported_as_fact():
-    guest = read(EXAMPLE).run.machine
+    guest = read(EXAMPLE).info.machine
     assert (guest.virtual, guest.smt, guest.known_smt) == (True, "off", "")
     assert guest.model_copy(update={"virtual": False}).known_smt == "off"

@@ -32,7 +32,8 @@ def cause_of(series):
 def test_a_constant_cost_is_read_through_noise(cycles, busy, bursts):
     series = Core(constant(cycles), busy=busy, bursts=bursts).time()
     assert series.settled and cause_of(series) is None and not series.input_dependent
-    assert series.verdict.interval.value == pytest.approx(cycles, rel=0.003)
+    found = series.verdict.interval.estimate
+    assert abs(found.value - cycles) <= found.half_width <= 0.005 * cycles
 
 
 @pytest.mark.parametrize("noise", [{}, {"busy": 0.3, "bursts": 0.2}], ids=["idle", "disturbed"])
@@ -42,7 +43,7 @@ def test_intervals_hold_the_true_values(noise):
         truth = true_values(cost)
         for trial in range(12):
             series = Core(cost, 100 * index + trial, **noise).time(
-                effort=TimingOptions(precision=8)
+                options=TimingOptions(precision=8)
             )
             rows = rows_of(series)
             assert rows["input_dependent"].value == 1 and rows["time"].status == "ok"
@@ -95,6 +96,11 @@ def test_processes_that_differ_do_not_pass_for_inputs_that_differ(seed):
     assert not Core(constant(1e6), seed, bursts=1, process_spread=0.04).time(60).input_dependent
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_slow_path_that_one_input_in_ten_takes_is_detected(seed):
+    assert Core(two_modes(1e5, 2e5, 0.1), seed).time(30).input_dependent
+
+
 def test_a_cost_that_follows_a_few_keys_gets_a_wide_interval_and_more_keys():
     cost = two_modes(1e5, 3e5, 0.5)
     few, many = (Core(cost, follows="key", keys=n).time(100, has_keys=True) for n in (12, 4096))
@@ -111,7 +117,7 @@ def test_a_scheme_with_its_own_randomness_is_not_given_the_best_of_several_tries
 
 
 @pytest.mark.parametrize(
-    ("core", "processes", "effort", "cause"),
+    ("core", "processes", "options", "cause"),
     [
         (Core(constant(5e4), busy=1), 30, TimingOptions(), Cause.DISTURBED),
         (Core(constant(5e4)), 8, TimingOptions(precision=2), Cause.FEW_PROCESSES),
@@ -135,8 +141,8 @@ def test_a_scheme_with_its_own_randomness_is_not_given_the_best_of_several_tries
         (Core(constant(5e4), frequencies=(1, 1)), 20, TimingOptions(iterations=100), None),
     ],
 )
-def test_a_noisy_time_names_its_cause(core, processes, effort, cause):
-    series = core.time(processes, effort)
+def test_a_noisy_time_names_its_cause(core, processes, options, cause):
+    series = core.time(processes, options)
     assert cause_of(series) is cause
     assert rows_of(series)["time"].status == ("noisy" if cause else "ok")
     assert cause is None or str(series.verdict.noise).endswith(cause.cure)

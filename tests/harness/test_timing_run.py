@@ -64,8 +64,8 @@ def test_totals_and_rates_follow_from_the_operations(sweep):
 
 
 def test_a_precision_out_of_reach_is_noisy_everywhere(tmp_path):
-    effort = ["--precision", "0.01", "--budget", "0.1"]
-    results = run_toys(tmp_path, {"toy": []}, "--measure", "time", *effort)
+    options = ["--precision", "0.01", "--budget", "0.1"]
+    results = run_toys(tmp_path, {"toy": []}, "--measure", "time", *options)
     assert results.done.returncode == 0
     assert results.row("toy", "", "total_time").status == "noisy"
     assert "times are noisy because" in results.done.stderr

@@ -64,7 +64,7 @@ def test_two_runs_of_the_wheel_wait_their_turn_and_both_finish(checkout, tmp_pat
             subprocess.Popen(command, cwd=desk, env=env, stderr=subprocess.PIPE, text=True)
             for _ in range(2)
         ]
-        told = [run.stderr.readline() for run in runs]
+        told = [next(line for line in run.stderr if "Fetching" not in line) for run in runs]
     said = [run.communicate()[1] for run in runs]
     assert [run.returncode for run in runs] == [0, 0], said
     assert all("would disturb its timing" in line for line in told)
@@ -88,7 +88,9 @@ def test_all_that_is_imported_is_declared():
     sources = "".join(path.read_text() for path in (ROOT / "scripts/kembench").rglob("*.py"))
     imported = set(re.findall(r"^ *(?:from|import) (\w+)", sources, re.MULTILINE))
     owners = packages_distributions()
-    needed = {owners[name][0].lower() for name in imported & owners.keys()} - {"kembench"}
+    needed = {owners[name][0].lower().replace("_", "-") for name in imported & owners.keys()} - {
+        "kembench"
+    }
     declared = {
         re.split(r"[^\w-]", line)[0] for line in requires("kembench") if "extra" not in line
     }

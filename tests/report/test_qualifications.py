@@ -106,7 +106,10 @@ def run(tmp_path_factory):
     made.add("ml-kem-768", "decaps", "reject_input_dependent", 1, "flag")
     made.summary.loc[made.where("saber", ["time_p99"]), "status"] = "noisy"
     made.make_noisy("ml-kem-1024")
-    made.entry("ml-kem-1024").noise = dict.fromkeys(["keygen", "encaps"], "Too few processes.")
+    made.entry("ml-kem-1024").noise = {
+        "keygen": "Too few processes (3 of 6).",
+        "encaps": "Too few processes (4 of 6).",
+    }
     for entry in made.run.entries:
         entry.kat_records, entry.round_trips = 100, 128 if entry.scheme == "saber" else 4200
     made.entry("ml-kem-1024").round_trips = 0

@@ -1,5 +1,6 @@
 """A table, independent of the format that it is written in."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -148,7 +149,9 @@ class Table:
             if any(cell.noisy and cell.unit != "percent" for cell in line.cells.values()):
                 for row in line.rows:
                     for operation, cause in row.entry.noise.items():
-                        times.setdefault(cause, {})[f"{row.name} {operation}"] = None
+                        # The number in brackets differs from one time to the next.
+                        general = re.sub(r" \([^()]*\d[^()]*\)\.", ".", cause, count=1)
+                        times.setdefault(general, {})[f"{row.name} {operation}"] = None
         causes = sorted(times, key=lambda cause: -len(times[cause]))
         notes = [f"Noisy {listing(times[each], most=2)}: {each}" for each in causes[:_MOST_CAUSES]]
         if len(causes) > _MOST_CAUSES:

@@ -14,6 +14,7 @@ from kembench.measure.time.samples import Mask, Samples
 
 AGREEMENT = 0.03
 _MOST_ATTEMPTS = 6
+_RARE = 0.15  # Of the inputs.
 _LEAST_INPUT_SPREAD = 0.03  # A standard deviation between inputs, as a share of their mean.
 
 Indices = NDArray[np.intp]
@@ -55,11 +56,19 @@ class _Inputs:
         self.best, self.second = by_merit[starts], by_merit[starts + (counts > 1)]
         self.first = np.lexsort((~undisturbed, ~started, owner))[starts]
         self.attempts = np.bincount(owner, started, len(counts))
-        self.confirmed = (
-            (counts > 1)
-            & undisturbed[self.second]
-            & (values[self.second] <= (1 + AGREEMENT) * values[self.best] + step)
-        )
+
+        fastest = values[self.best]
+
+        def agree(calls: int) -> Mask:
+            last = by_merit[starts + np.minimum(counts, calls) - 1]
+            is_close = values[last] <= (1 + AGREEMENT) * fastest + step
+            return np.asarray((counts >= calls) & undisturbed[last] & is_close)
+
+        self.confirmed = agree(2)
+        # Two calls may be disturbed alike, so where few inputs are slow, those need a third call.
+        is_slow = self.confirmed & (fastest > (1 + 2 * AGREEMENT) * np.median(fastest))
+        if 0 < is_slow.sum() <= max(2, _RARE * self.confirmed.sum()):
+            self.confirmed &= ~is_slow | agree(3)
 
 
 def to_repeat(samples: Samples, ratio: float | None, step: float) -> tuple[Samples, Samples]:
