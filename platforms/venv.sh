@@ -25,7 +25,8 @@ find_python() {
 # none. A $, a quote or a backtick in the path then breaks the command, so the path is taken out.
 correct_launchers() {
     # shellcheck disable=SC2016 # It is expanded when the command runs.
-    line='exec'\'' "$(dirname -- "$(readlink -f -- "$0")")/python" "$0" "$@"'
+    folder='$(file=$0; [ -L "$0" ] && file=$(readlink -f -- "$0"); printf %s "${file%/*}")'
+    line="exec' \"$folder/python\" \"\$0\" \"\$@\""
     for file in .venv/bin/*; do
         if [ -f "$file" ] && head -n 2 "$file" | LC_ALL=C grep -q "^'''exec' "; then
             rest=$(tail -n +3 "$file")

@@ -11,6 +11,7 @@ from kembench.catalogue.selection import Selection
 from kembench.measure.time import counters, selection
 from kembench.measure.time.workers import Calls, Input, InputSource, Workers
 from kembench.runner.matrix import BuildOptions, open_matrix
+from simulated import RATIO, Core, constant
 from support import ROOT, need
 from toys import catalogue
 
@@ -107,3 +108,12 @@ def test_the_compiler_keeps_the_branches_of_the_flood(compiler):
     command = [need(compiler), "-O2", "-S", "-o", "-", ROOT / "bench/predictor.c"]
     assembly = subprocess.check_output(command, text=True)
     assert len(re.findall(r"^\s+(j(?!mp)\w+|[tc]bn?z|b\.?(?:eq|ne|mi|pl))\s", assembly, re.M)) >= 64
+
+
+@pytest.mark.parametrize(("busy", "core"), [(0, 5), (1, 7)])
+def test_a_disturbed_core_is_left_for_the_spare_one(toys, monkeypatch, busy, core):
+    workers, simulated = toys[0], Core(constant(1000), busy=busy)
+    monkeypatch.setattr(workers, "cores", [5, 7])
+    monkeypatch.setattr(workers.calibration, "ratio", RATIO)
+    workers.leave_if_disturbed(simulated.run([simulated.new_input() for _ in range(8)]))
+    assert workers.cores[0] == core

@@ -77,6 +77,7 @@ def test_commands_start_wherever_the_checkout_is(name, tmp_path):
         script = ROOT / "platforms/venv.sh"
         subprocess.run(["sh", script, "--launchers"], cwd=tmp_path / name, check=True)
         assert subprocess.check_output([tmp_path / "link", "--compact"], input=b"[ 1 ]") == b"[1]\n"
+        assert subprocess.check_output([programs / "tool"], input=b"1", env={"PATH": ""}) == b"1\n"
 
 
 def test_the_makefile_stays_within_make_3_81():

@@ -6,6 +6,7 @@ from kembench.cli import options
 
 
 def command(
+    context: typer.Context,
     kem: options.Kem = None,
     impl: options.Impl = None,
     suite: options.Suite = None,
@@ -18,21 +19,11 @@ def command(
 ) -> None:
     """List secret-dependent branches and addresses, and divisions. Exits with 1 if there are any,
     or if a scheme could not be audited in full."""
-    from kembench import api, pipeline
+    from kembench import pipeline
     from kembench.cli import audit_output
     from kembench.cli.report_output import publish
 
-    request = api.request(
-        kem=kem,
-        impl=impl,
-        suite=suite,
-        category=category,
-        add=add,
-        measure="audit",
-        cc=cc,
-        cflags=cflags,
-        timeout=timeout,
-    )
+    request = options.request(context, measure="audit")
     finished = pipeline.run(request, out, options.command_line())
     publish(finished.folder)
     all_clean = audit_output.show(finished.benchmarks)

@@ -2,9 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from kembench.pipeline import Request
 
 _SELECTION = "Selection"
 _BUILD = "Build"
@@ -85,3 +88,11 @@ Out = Annotated[
 
 def command_line() -> list[str]:
     return ["kembench", *sys.argv[1:]]
+
+
+def request(context: typer.Context, **fixed: Any) -> "Request":
+    """Check a command's options as the Python interface does, whose keywords have their names."""
+    from kembench import api
+
+    given = {k: value for k, value in context.params.items() if k in api.RunOptions.__annotations__}
+    return api.request(**given, **fixed)

@@ -16,6 +16,7 @@ def _report(metavar: str, text: str) -> Any:
 
 
 def command(
+    context: typer.Context,
     kem: options.Kem = None,
     impl: options.Impl = None,
     suite: options.Suite = None,
@@ -58,31 +59,13 @@ def command(
     max_rom: Annotated[str | None, _report("SIZE", "The same for code and data.")] = None,
 ) -> None:
     """Build, verify and measure the selected schemes, then rank them."""
-    from kembench import api, pipeline
+    from kembench import pipeline
     from kembench.analysis.filters import match_baseline
     from kembench.analysis.limits import Limits
     from kembench.cli.report_output import publish
 
     limits = Limits.parse(max_stack, max_ram, max_rom)
-    request = api.request(
-        kem=kem,
-        impl=impl,
-        suite=suite,
-        category=category,
-        add=add,
-        measure=measure,
-        cc=cc,
-        cflags=cflags,
-        target=target,
-        timeout=timeout,
-        counter=counter,
-        quick=quick,
-        precision=precision,
-        budget=budget,
-        iterations=iterations,
-        statistic=statistic,
-        recalibrate=recalibrate,
-    )
+    request = options.request(context)
     if baseline:
         chosen = request.build.selection.resolve()
         match_baseline(baseline, [(each.scheme, each.name) for each in chosen])

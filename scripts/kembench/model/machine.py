@@ -19,6 +19,8 @@ class Machine(BaseModel):
     emulated: bool = False
     target: str = "local"
     core: int | None = None
+    # In a virtual machine, a second core to time on while another guest disturbs the first.
+    spare_core: int | None = None
     # Readings before and after the run, such as temperature and throttling.
     conditions: dict[str, str] = {}
 

@@ -132,7 +132,9 @@ def provenance(data: ReportData) -> dict[str, str]:
         "System": ", ".join(filter(None, [host.system, host.architecture, host.os])),
         "Target": host.target,
         "Cores": str(host.cores or ""),
-        "Pinned to core": "" if host.core is None else str(host.core),
+        "Pinned to core": " or ".join(
+            str(n) for n in (host.core, host.spare_core) if n is not None
+        ),
         "Governor": host.governor,
         "Turbo": host.turbo,
         "SMT": host.known_smt,

@@ -76,7 +76,8 @@ def _arm_core(cpuinfo: str) -> str:
 def describe(target: Target, architecture: str) -> Machine:
     online = core_list(_text(target, f"{CPU}/online")) or {0}
     allowed = core_list(_value_of(_text(target, "/proc/self/status"), "Cpus_allowed_list"))
-    core = fastest_core(target, allowed & online or allowed or online)
+    usable = allowed & online or allowed or online
+    core = fastest_core(target, usable)
     cpuinfo = _text(target, "/proc/cpuinfo")
     own = next(
         (b for b in cpuinfo.split("\n\n") if _value_of(b, "processor") == str(core)), cpuinfo
@@ -86,6 +87,9 @@ def describe(target: Target, architecture: str) -> Machine:
     arm = ", ".join(filter(None, [_arm_core(own), board]))
     release = _value_of(_text(target, "/etc/os-release"), "PRETTY_NAME")
     kernel = _text(target, "/proc/sys/kernel/osrelease")
+    product = _text(target, "/sys/class/dmi/id/product_name")
+    virtual = "hypervisor" in features or bool(_GUEST.search(product))
+    others = usable - {core} - siblings(target, core)
     return Machine(
         cpu=arm or _value_of(own, "model name") or architecture,
         architecture=architecture,
@@ -96,15 +100,14 @@ def describe(target: Target, architecture: str) -> Machine:
         governor=_text(target, f"{CPU}/cpu{core}/cpufreq/scaling_governor"),
         turbo=_turbo(target),
         smt={"1": "on", "0": "off"}.get(_text(target, f"{CPU}/smt/active"), ""),
-        virtual="hypervisor" in features
-        or bool(_GUEST.search(_text(target, "/sys/class/dmi/id/product_name"))),
+        virtual=virtual,
         core=core,
+        spare_core=fastest_core(target, others) if virtual and others else None,
     )
 
 
-def siblings(target: Target) -> set[int]:
-    """The other hardware threads of the pinned core."""
-    core = target.machine.core
+def siblings(target: Target, core: int | None) -> set[int]:
+    """The other hardware threads of a core."""
     return core_list(_text(target, f"{CPU}/cpu{core}/topology/thread_siblings_list")) - {core}
 
 

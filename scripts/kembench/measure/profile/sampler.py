@@ -88,6 +88,7 @@ class Sampler:
             probes = sampling.convert([[0, 0, 0, *answer["measurement"]]], self.workers.watch, 0)
             window = StackWindow(self._processes, probes, answer["anchor"], answer["stacks"])
             self._windows[answer["operation"]].append(window)
+        self.workers.leave_if_disturbed(probes)
         self._processes += 1
         self._seconds += time.monotonic() - started
         self.due = [operation for operation in self.due if not self._has_enough(operation)]

@@ -16,7 +16,7 @@ from kembench.util.files import write_text
 _FASTEST_RATIO = 0.12  # Eight chains cannot do more than eight adds a cycle.
 _SLOWEST_X86_RATIO = 0.345  # Every x86 core with SMT has three adders or more.
 _MISSES_TO_FORGET = 3
-_BUSY = 0.3
+_BUSY = 0.3  # Of one core's time.
 
 
 def find_ratio(samples: Samples) -> float | None:
@@ -53,16 +53,16 @@ class LoadMeter:
 
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._siblings = linux.siblings(target)
+        self._siblings = linux.siblings(target, target.machine.core)
         self._start = linux.cpu_times(target)
 
     def read(self) -> Load:
-        busy = set()
+        shares = {}
         for core, (working, total) in linux.cpu_times(self._target).items():
             working_before, total_before = self._start.get(core, (0, 0))
-            if working - working_before > _BUSY * max(10, total - total_before):
-                busy.add(core)
-        return Load(bool(busy & self._siblings), bool(busy - {self._target.machine.core}))
+            shares[core] = (working - working_before) / max(10, total - total_before)
+        sibling_busy = any(shares.get(core, 0) > _BUSY for core in self._siblings)
+        return Load(sibling_busy, sum(shares.values()) > 1 + _BUSY)  # The run takes one core.
 
 
 class Calibration:

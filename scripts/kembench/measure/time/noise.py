@@ -15,7 +15,7 @@ class Cause(Enum):
     """Each value is the cause, and then its cure."""
 
     DISTURBED = (
-        "the core was seldom undisturbed",
+        "the core was often disturbed",
         "Stop other work or raise --budget; `kembench doctor` says what else helps.",
     )
     FEW_PROCESSES = (
@@ -83,8 +83,8 @@ def diagnose(evidence: Evidence, options: TimingOptions) -> Noise | None:
     found, goal = evidence.interval, options.goal(input_dependent=evidence.input_dependent)
     allowed = goal / 100 * found.value
     disagreement = abs(evidence.alternative / found.value - 1)
-    is_disturbed = evidence.undisturbed_share < 0.4
-    disturbed = Noise(Cause.DISTURBED, f"for {evidence.undisturbed_share:.0%} of the calls")
+    is_disturbed = evidence.undisturbed_share < 0.7
+    disturbed = Noise(Cause.DISTURBED, f"for {1 - evidence.undisturbed_share:.0%} of the calls")
     if evidence.groups < options.least_groups:
         groups = f"{evidence.groups} independent groups of inputs, of {options.least_groups} needed"
         return disturbed if is_disturbed else Noise(Cause.FEW_PROCESSES, groups)

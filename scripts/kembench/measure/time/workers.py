@@ -75,13 +75,14 @@ class Calls(NamedTuple):
 
 
 class Workers:
-    """They run one at a time. This also keeps the calibration that tells a disturbed core."""
+    """Runs worker processes one at a time, and keeps the calibration that judges their probes."""
 
     def __init__(self, target: Target, watch: Stopwatch, seed: int, *, recalibrate: bool) -> None:
         self.watch = watch
         self.random = random.Random(seed)
         self.calibration = Calibration(target.machine, forget=recalibrate)
-        self._core = target.machine.core or 0
+        spare = target.machine.spare_core
+        self.cores = [target.machine.core or 0, *([] if spare is None else [spare])]
         self._load = LoadMeter(target)
         self._numbers = itertools.count()
         self._probes: list[Samples] = []
@@ -104,7 +105,7 @@ class Workers:
         return source.benchmark.runner.ask(
             command,
             expected=10 * seconds / 1e9,
-            core=self._core,
+            core=self.cores[0],
             seed=self.random.getrandbits(63),
             **self.watch.options,
             **source.options,
@@ -121,7 +122,14 @@ class Workers:
         }
         if taken.keys() != calls.keys():
             raise Failure(Status.CRASHED, "it exited while it was being timed")
+        self.leave_if_disturbed(np.concatenate(list(taken.values())))
         return taken
+
+    def leave_if_disturbed(self, samples: Samples) -> None:
+        """Another guest may share a virtual core for seconds, while the spare core is free."""
+        ratio = self.calibration.ratio
+        if 2 * sampling.started_undisturbed(samples, ratio).sum() < len(samples):
+            self.cores.reverse()
 
     def calibrate(self, source: InputSource) -> None:
         """Run the probes with no calls between them, ever less often as the run goes on."""
