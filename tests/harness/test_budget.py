@@ -62,3 +62,14 @@ def test_an_input_dependent_operation_extends_only_a_default_budget(options, sec
     budget.extend_for("sign")
     budget.extend_for("sign")
     assert budget.seconds == seconds
+
+
+@pytest.mark.parametrize(("budget", "totals"), [(None, [32, 40, 40]), (20, [20, 20, 20])])
+def test_disturbed_time_is_made_up_for_until_a_default_budget_has_doubled(budget, totals):
+    allowed, found = Budget({"encaps": 0.01}, TimingOptions(budget=budget), 1), []
+    for _ in totals:
+        allowed.charge(["encaps"], 12, disturbed=True)
+        allowed.charge(["encaps"], 5)
+        allowed.make_up_for_disturbance()
+        found.append(allowed.seconds)
+    assert found == totals and not allowed.make_up_for_disturbance()

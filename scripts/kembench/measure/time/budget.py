@@ -43,6 +43,7 @@ class Budget:
         self._only_slow = False
         self._extension = _INPUT_DEPENDENT_SECONDS / (4 if options.quick else 1)
         self._extended: set[Series] = set()
+        self._disturbed_seconds, self._most_made_up = 0.0, 0.0 if self._is_strict else own
 
     @property
     def left(self) -> float:
@@ -71,14 +72,26 @@ class Budget:
         """An input-dependent operation needs thousands of calls, so it adds to a default budget."""
         if not self._is_strict and series not in self._extended:
             self._extended.add(series)
-            self.seconds += self._extension
-            self._quick_seconds += self._extension
+            self._extend(self._extension)
+
+    def _extend(self, seconds: float) -> None:
+        self.seconds += seconds
+        self._quick_seconds += seconds
+
+    def make_up_for_disturbance(self) -> bool:
+        """Add the time of the disturbed processes to a default budget, at most doubling it.
+        Returns whether there was any to add."""
+        seconds = min(self._disturbed_seconds, self._most_made_up)
+        self._disturbed_seconds, self._most_made_up = 0, self._most_made_up - seconds
+        self._extend(seconds)
+        return seconds > 0
 
     def refund(self, seconds: float) -> None:
         """The time that a failed process took, such as one that hung, is not taken from others."""
         self._start += seconds
 
-    def charge(self, taken: list[Series], seconds: float) -> None:
+    def charge(self, taken: list[Series], seconds: float, *, disturbed: bool = False) -> None:
+        self._disturbed_seconds += seconds * disturbed
         for series in taken:
             self._taken[series] += 1
         if any(series in self._quotas for series in taken):

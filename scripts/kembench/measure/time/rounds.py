@@ -16,6 +16,7 @@ from kembench.runner.benchmark import Benchmark
 from kembench.util import progress
 
 _MOST_FAULTY_PROCESSES = 3
+_ENOUGH_OK = 0.9  # With a smaller share of `ok` times, a disturbed run may go on for longer.
 
 
 @dataclass
@@ -108,7 +109,8 @@ class Rounds:
                 with timed.benchmark.attempt():
                     self.workers.calibrate(timed.source)
                     self._take(timed, due)
-                    budget.charge(due, time.monotonic() - started)
+                    seconds = time.monotonic() - started
+                    budget.charge(due, seconds, disturbed=self.workers.was_disturbed)
                 if not timed.benchmark.ok:
                     budget.refund(time.monotonic() - started)
 
@@ -123,25 +125,30 @@ class Rounds:
                     if moved or not series.settled:
                         series.review(ratio)
 
+    def _count_ok(self) -> tuple[int, int]:
+        """How many of the times that tables rank are `ok` so far, and how many there are."""
+        ranked = [each.verdict for each in self._series() if each.operation not in REJECTIONS]
+        return sum(each is not None and each.noise is None for each in ranked), len(ranked)
+
     def run(self) -> None:
         budget = self._start()
-        self.budget = budget.seconds
         rounds, next_review = 0, 2
         with progress.bar("Timing (times that are ok)") as bar:
 
             def show() -> None:
-                shown = [
-                    each.verdict for each in self._series() if each.operation not in REJECTIONS
-                ]
-                limit = f", at most {budget.left:.0f} s to go" if math.isfinite(budget.left) else ""
-                ok = sum(verdict is not None and verdict.noise is None for verdict in shown)
-                bar.update(ok, len(shown), f"after {rounds} rounds{limit}")
+                self.budget = budget.seconds
+                limit = f", about {budget.left:.0f} s to go" if math.isfinite(budget.left) else ""
+                bar.update(*self._count_ok(), f"after {rounds} rounds{limit}")
 
             while True:
                 unsettled = [series for series in self._series() if not series.settled]
                 budget.begin_round(unsettled)
                 if not any(map(budget.is_due, unsettled)):
-                    break
+                    self._review()
+                    ok, count = self._count_ok()
+                    if unsettled and ok < _ENOUGH_OK * count and budget.make_up_for_disturbance():
+                        continue
+                    return show()
                 self._round(budget, show)
                 rounds += 1
                 if rounds >= next_review and not self.options.iterations:
@@ -149,6 +156,3 @@ class Rounds:
                     self._review()
                     for series in filter(lambda each: each.input_dependent, unsettled):
                         budget.extend_for(series)
-                    self.budget = budget.seconds
-            self._review()
-            show()
