@@ -101,6 +101,20 @@ def test_a_slow_path_that_one_input_in_ten_takes_is_detected(seed):
     assert Core(two_modes(1e5, 2e5, 0.1), seed).time(30).input_dependent
 
 
+@pytest.mark.parametrize(("cost", "varies"), [(retries(1e8, 0.3), True), (constant(1e8), False)])
+def test_calls_too_long_to_be_undisturbed_still_show_their_dependence_on_inputs(cost, varies):
+    taken = Core(cost).time(30).samples.copy()
+    taken["drift"] = 1
+    assert selection.select(taken, RATIO, 1).input_dependent == varies
+
+
+def test_a_frequency_that_changes_during_every_call_is_named_as_the_cause():
+    series = Core(constant(1e8)).time(30)
+    series.samples["drift"] = 0.05
+    series.review(RATIO)
+    assert cause_of(series) is Cause.TOO_LONG
+
+
 def test_a_cost_that_follows_a_few_keys_gets_a_wide_interval_and_more_keys():
     cost = two_modes(1e5, 3e5, 0.5)
     few, many = (Core(cost, follows="key", keys=n).time(100, has_keys=True) for n in (12, 4096))

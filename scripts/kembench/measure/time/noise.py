@@ -26,6 +26,10 @@ class Cause(Enum):
         "calls on the same input took different times",
         "Stop other work. On an idle machine, look for a cost that depends on earlier calls.",
     )
+    TOO_LONG = (
+        "the core seldom stayed undisturbed, at one frequency, for a whole call",
+        "Stop other work, and fix the frequency (see `kembench doctor`).",
+    )
     KEEPS_DISTURBED = (
         "--iterations keeps disturbed samples",
         "Leave it out for times that repeat.",
@@ -74,6 +78,7 @@ class Evidence(NamedTuple):
     inputs: int
     input_dependent: bool
     undisturbed_share: float  # Of the samples, by the probes before them.
+    finished_share: float  # Of those samples, the share that also stayed undisturbed.
     confirmed_share: float
     alternative: float  # The statistic of the alternative choice of samples.
 
@@ -92,6 +97,8 @@ def diagnose(evidence: Evidence, options: TimingOptions) -> Noise | None:
         if disagreement > goal / 100:
             return Noise(Cause.KEEPS_DISTURBED, f"they move the result by {disagreement:.1%}")
     elif evidence.confirmed_share < _LEAST_CONFIRMED_SHARE:
+        if evidence.finished_share < 1 / 3:  # Six attempts then seldom give two that count.
+            return Noise(Cause.TOO_LONG, f"for {evidence.finished_share:.0%} of the calls")
         return Noise(Cause.UNREPEATABLE, f"a second call confirmed {evidence.confirmed_share:.0%}")
     elif disagreement > _MOST_DISAGREEMENT + found.resolution / found.value:
         return Noise(Cause.UNREPEATABLE, f"first calls give {disagreement:.0%} more or less")

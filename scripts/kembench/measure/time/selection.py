@@ -90,15 +90,17 @@ def _deviations(values: NDArray[np.float64], groups: NDArray[np.int64]) -> NDArr
 def _depends_on_input(samples: Samples, inputs: _Inputs, counted: Mask, step: float) -> bool:
     """Inputs must differ from each other by much more than the calls of one input do."""
     chosen = counted & inputs.confirmed
+    is_reliable = 2 * chosen.sum() > counted.sum()  # Very long calls are seldom undisturbed.
+    chosen = chosen if is_reliable else counted
     values = samples["value"][inputs.best[chosen]]
-    deviations = _deviations(values, samples["process"][inputs.earliest[chosen]])
+    deviations = np.sort(np.abs(_deviations(values, samples["process"][inputs.earliest[chosen]])))
     if len(deviations) < 2:
         return False
-    # One input may have been disturbed twice by the same amount.
-    deviations = np.sort(np.abs(deviations))[:-1]
+    # The largest is left out, since one input may have been disturbed alike in all its calls.
+    spread = np.sqrt(np.mean(deviations[:-1] ** 2)) if is_reliable else np.median(deviations)
     gaps = samples["value"][inputs.second[counted]] - samples["value"][inputs.best[counted]]
     least = max(_LEAST_INPUT_SPREAD * values.mean(), 3 * np.median(np.abs(gaps)), step)
-    return bool(np.sqrt(np.mean(deviations**2)) > least)
+    return bool(spread > least)
 
 
 def each_sample(samples: Samples, kept: Mask, ratio: float | None, step: float) -> KeptSamples:

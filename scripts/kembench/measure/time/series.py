@@ -136,12 +136,14 @@ class Series:
             chosen = selection.least_disturbed(samples)
         found, values = self.interval(chosen, statistic), self.values(chosen.kept)
         other = self.values(chosen.alternative)
+        started = sampling.started_undisturbed(samples, ratio)
         evidence = noise.Evidence(
             interval=found,
             groups=groups,
             inputs=len(values),
             input_dependent=chosen.input_dependent,
-            undisturbed_share=float(sampling.started_undisturbed(samples, ratio).mean()),
+            undisturbed_share=float(started.mean()),
+            finished_share=sampling.undisturbed(samples, ratio).sum() / max(1, started.sum()),
             confirmed_share=float(values[chosen.confirmed].sum() / values.sum()),
             alternative=point(other, statistic) if len(other) else 0,
         )
