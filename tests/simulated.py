@@ -3,7 +3,7 @@
 It answers as the runner does, so everything from the raw readings on is the real code."""
 
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -50,7 +50,6 @@ class Core:
     counter: Counter = TIMER
     timer: Counter = TIMER
     frequencies: tuple = (0.78, 0.82)  # Ticks in a cycle.
-    drawn: list = field(default_factory=list)
 
     def __post_init__(self):
         self.random = np.random.default_rng(self.seed)
@@ -67,7 +66,6 @@ class Core:
         numbers, keys = np.array(inputs).T
         chance = {"input": self.chances[numbers], "key": self.chances[keys]}.get(self.follows)
         work = self.cost(random.random(count) if chance is None else chance)
-        self.drawn += list(work)
         sibling = random.uniform(1.3, 2) if random.random() < self.busy else 1
         hit = random.random(count) < 1 - np.exp(-self.bursts * work / 1e6)
         seen = hit & (random.random(count) < 0.5)

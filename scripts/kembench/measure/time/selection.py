@@ -104,8 +104,9 @@ def _depends_on_input(samples: Samples, inputs: _Inputs, counted: Mask, step: fl
 
 
 def each_sample(samples: Samples, kept: Mask, ratio: float | None, step: float) -> KeptSamples:
-    """Where no input is timed twice, every sample is an input of its own. Only the undisturbed
-    ones can show that, and a few outliers among them must not pass for a dependence on inputs."""
+    """Treat each kept sample as an input of its own, for when calls are not repeated. Dependence
+    on the input is then judged by the median deviation of the undisturbed samples, so that a few
+    outliers cannot pass for it."""
     undisturbed = sampling.undisturbed(samples, ratio)
     values = samples["value"][undisturbed]
     deviations = _deviations(values, samples["process"][undisturbed])
