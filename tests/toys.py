@@ -65,6 +65,9 @@ class Results:
     def entry(self, scheme):
         return next(entry for entry in self.run["entries"] if entry["scheme"] == scheme)
 
+    def notes(self, scheme):
+        return [note["text"] for note in self.entry(scheme)["notes"]]
+
     def row(self, scheme, operation, metric):
         rows = self.summary.query("scheme == @scheme and operation == @operation")
         (row,) = rows[rows.metric == metric].itertuples()

@@ -43,3 +43,11 @@ sets:
     category: 5
     defines: [LEVEL=5]
     kats: {1: 885fbb436472d61c4eaac3a616272ebee29accc0cf60dc7205bee06477d13905}
+
+literature:
+  colour: "#117733"
+  marker: "H"
+  sets:
+    bike-l1: BIKE-L1
+    bike-l3: BIKE-L3
+    bike-l5: BIKE-L5

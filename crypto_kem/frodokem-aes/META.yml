@@ -32,3 +32,9 @@ sets:
     category: 5
     variables: {n: 1344, generator: aes}
     kats: {1: 2f4f1c352c1b343cce386c54234ca39fe29b48e45c66300f7311f5d3060d82b3}
+
+literature:
+  sets:
+    frodokem640aes: FrodoKEM-640-AES
+    frodokem976aes: FrodoKEM-976-AES
+    frodokem1344aes: FrodoKEM-1344-AES

@@ -37,3 +37,11 @@ sets:
     category: 5
     variables: {n: 1344, generator: shake}
     kats: {1: 6e54e319cc590c3f136af81990a04cd0009ef78dec92825d2eb834adfec661dc}
+
+literature:
+  colour: "#DDCC77"
+  marker: "h"
+  sets:
+    frodokem640shake: FrodoKEM-640-SHAKE
+    frodokem976shake: FrodoKEM-976-SHAKE
+    frodokem1344shake: FrodoKEM-1344-SHAKE

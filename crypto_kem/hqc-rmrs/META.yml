@@ -15,3 +15,9 @@ sets:
   hqc-rmrs-128: {category: 1}
   hqc-rmrs-192: {category: 3}
   hqc-rmrs-256: {category: 5}
+
+literature:
+  sets:
+    hqc-rmrs-128: HQC-RMRS-128
+    hqc-rmrs-192: HQC-RMRS-192
+    hqc-rmrs-256: HQC-RMRS-256

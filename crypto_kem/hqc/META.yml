@@ -18,3 +18,11 @@ sets:
   hqc-128: {category: 1}
   hqc-192: {category: 3}
   hqc-256: {category: 5}
+
+literature:
+  colour: "#44AA99"
+  marker: "p"
+  sets:
+    hqc-128: HQC-128
+    hqc-192: HQC-192
+    hqc-256: HQC-256

@@ -119,3 +119,13 @@ sets:
     kats:
       1: 855f9f18fa0cce4ca26e64cd4a3a7c6b384830024484d199da4a473905dc809a
       100: db73b4373e064dff4feb2223153f871eb7e74843e55553a184f3055f67e9d6b9
+
+literature:
+  colour: "#8C510A"
+  marker: "o"
+  sets:
+    kindi-256-3-4-2: KINDI-256-3-4-2
+    kindi-512-2-2-2: KINDI-512-2-2-2
+    kindi-512-2-4-1: KINDI-512-2-4-1
+    kindi-256-5-2-2: KINDI-256-5-2-2
+    kindi-512-3-2-1: KINDI-512-3-2-1

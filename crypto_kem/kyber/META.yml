@@ -21,3 +21,11 @@ sets:
   kyber1024:
     category: 5
     kats: {10: 186997b870ca768eeaa3c6f70de1cd4b0ec07395a3577a5062f7b217af95e067}
+
+literature:
+  colour: "#56B4E9"
+  marker: "D"
+  sets:
+    kyber512: Kyber512
+    kyber768: Kyber768
+    kyber1024: Kyber1024

@@ -23,3 +23,16 @@ sets:
   mceliece6960119f-round2: {category: 5, variables: {set: mceliece6960119f}}
   mceliece8192128-round2: {category: 5, variables: {set: mceliece8192128}}
   mceliece8192128f-round2: {category: 5, variables: {set: mceliece8192128f}}
+
+literature:
+  sets:
+    mceliece348864-round2: Classic McEliece 348864 (round 2)
+    mceliece348864f-round2: Classic McEliece 348864f (round 2)
+    mceliece460896-round2: Classic McEliece 460896 (round 2)
+    mceliece460896f-round2: Classic McEliece 460896f (round 2)
+    mceliece6688128-round2: Classic McEliece 6688128 (round 2)
+    mceliece6688128f-round2: Classic McEliece 6688128f (round 2)
+    mceliece6960119-round2: Classic McEliece 6960119 (round 2)
+    mceliece6960119f-round2: Classic McEliece 6960119f (round 2)
+    mceliece8192128-round2: Classic McEliece 8192128 (round 2)
+    mceliece8192128f-round2: Classic McEliece 8192128f (round 2)

@@ -27,3 +27,18 @@ sets:
   mceliece6960119f: {category: 5}
   mceliece8192128: {category: 5}
   mceliece8192128f: {category: 5}
+
+literature:
+  colour: "#332288"
+  marker: "X"
+  sets:
+    mceliece348864: Classic McEliece 348864
+    mceliece348864f: Classic McEliece 348864f
+    mceliece460896: Classic McEliece 460896
+    mceliece460896f: Classic McEliece 460896f
+    mceliece6688128: Classic McEliece 6688128
+    mceliece6688128f: Classic McEliece 6688128f
+    mceliece6960119: Classic McEliece 6960119
+    mceliece6960119f: Classic McEliece 6960119f
+    mceliece8192128: Classic McEliece 8192128
+    mceliece8192128f: Classic McEliece 8192128f

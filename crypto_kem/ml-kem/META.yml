@@ -190,3 +190,11 @@ sets:
     kats:
       10: b6e9fdfce938314eecc500aa4a56fcee871ac7e278572ada225462bdd01759bd
       100: 81d1ae0468f62154885b6f2a293c0eb48f9339645357a88bbbc186c57ab0ace0
+
+literature:
+  colour: "#0072B2"
+  marker: "s"
+  sets:
+    ml-kem-512: ML-KEM-512
+    ml-kem-768: ML-KEM-768
+    ml-kem-1024: ML-KEM-1024

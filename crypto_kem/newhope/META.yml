@@ -13,3 +13,12 @@ sets:
   newhope512cca: {category: 1}
   newhope1024cpa: {category: 5, security: CPA}
   newhope1024cca: {category: 5}
+
+literature:
+  colour: "#E69F00"
+  marker: "<"
+  sets:
+    newhope512cpa: NewHope512-CPA
+    newhope512cca: NewHope512-CCA
+    newhope1024cpa: NewHope1024-CPA
+    newhope1024cca: NewHope1024-CCA

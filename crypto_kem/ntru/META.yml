@@ -26,3 +26,12 @@ sets:
   ntruhrss701:
     category: 3
     kats: {10: c8cdc6bfa4b95db7a52806d8e7b916ac391a93dfeb2ac7c4aefb4d02b713b599}
+
+literature:
+  colour: "#CC79A7"
+  marker: "v"
+  sets:
+    ntruhps2048509: NTRU-HPS-2048-509
+    ntruhps2048677: NTRU-HPS-2048-677
+    ntruhps4096821: NTRU-HPS-4096-821
+    ntruhrss701: NTRU-HRSS-701

@@ -25,3 +25,11 @@ sets:
   ntruplus768: {category: 1, variables: {n: 768}}
   ntruplus864: {category: 3, variables: {n: 864}}
   ntruplus1152: {category: 5, variables: {n: 1152}}
+
+literature:
+  colour: "#882255"
+  marker: ">"
+  sets:
+    ntruplus768: NTRU+768
+    ntruplus864: NTRU+864
+    ntruplus1152: NTRU+1152

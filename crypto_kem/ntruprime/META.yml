@@ -16,3 +16,7 @@ implementations:
 
 sets:
   sntrup761: {category: 2}
+
+literature:
+  colour: "#AA4499"
+  marker: "d"

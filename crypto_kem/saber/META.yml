@@ -105,3 +105,12 @@ sets:
   firesaber:
     category: 5
     kats: {10: eac62f9796c38f668df16486684ca06575d4d739da31b1983a964b907305fc81}
+
+literature:
+  family: Saber
+  colour: "#009E73"
+  marker: "^"
+  sets:
+    lightsaber: LightSaber
+    saber: Saber
+    firesaber: FireSaber

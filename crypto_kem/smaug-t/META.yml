@@ -25,3 +25,12 @@ sets:
   smaug-t192: {category: 3, defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODE3], variables: {kat: smaugt192}}
   smaug-t256: {category: 5, defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODE5], variables: {kat: smaugt256}}
   timer: {category: 1, defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODET], variables: {kat: timer}}
+
+literature:
+  colour: "#999933"
+  marker: "P"
+  sets:
+    smaug-t128: SMAUG-T128
+    smaug-t192: SMAUG-T192
+    smaug-t256: SMAUG-T256
+    timer: TiMER

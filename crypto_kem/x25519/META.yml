@@ -18,3 +18,9 @@ implementations:
 
 sets:
   x25519: {}
+
+literature:
+  colour: "#777777"
+  marker: "8"
+  sets:
+    x25519: X25519

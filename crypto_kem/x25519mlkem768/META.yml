@@ -37,3 +37,7 @@ sets:
   x25519mlkem768:
     category: 3
     category_note: The hybrid's category is that of its ML-KEM-768 half.
+
+literature:
+  sets:
+    x25519mlkem768: X25519MLKEM768

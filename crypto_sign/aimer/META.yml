@@ -25,3 +25,14 @@ sets:
   aimer192s: {category: 3, variables: {bits: 192, variant: s}}
   aimer256f: {category: 5, variables: {bits: 256, variant: f}}
   aimer256s: {category: 5, variables: {bits: 256, variant: s}}
+
+literature:
+  colour: "#882255"
+  marker: ">"
+  sets:
+    aimer128f: AIMer-128f
+    aimer128s: AIMer-128s
+    aimer192f: AIMer-192f
+    aimer192s: AIMer-192s
+    aimer256f: AIMer-256f
+    aimer256s: AIMer-256s

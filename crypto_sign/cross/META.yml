@@ -25,3 +25,11 @@ sets:
   cross-rsdp-256-balanced:
     category: 5
     kats: {1: 92e32af22fe24d56b8f5685896894607ea4e23b690aecd5d9a08bc21be8555ec}
+
+literature:
+  colour: "#44AA99"
+  marker: "p"
+  sets:
+    cross-rsdp-128-balanced: CROSS-RSDP-128-balanced
+    cross-rsdp-192-balanced: CROSS-RSDP-192-balanced
+    cross-rsdp-256-balanced: CROSS-RSDP-256-balanced

@@ -24,3 +24,9 @@ sets:
   dilithium2-round2: {category: 1, variables: {set: dilithium2}}
   dilithium3-round2: {category: 2, variables: {set: dilithium3}}
   dilithium4-round2: {category: 3, variables: {set: dilithium4}}
+
+literature:
+  sets:
+    dilithium2-round2: Dilithium2 (round 2)
+    dilithium3-round2: Dilithium3 (round 2)
+    dilithium4-round2: Dilithium4 (round 2)

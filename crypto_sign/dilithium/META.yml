@@ -24,3 +24,11 @@ sets:
   dilithium2: {category: 2}
   dilithium3: {category: 3}
   dilithium5: {category: 5}
+
+literature:
+  colour: "#56B4E9"
+  marker: "D"
+  sets:
+    dilithium2: Dilithium2
+    dilithium3: Dilithium3
+    dilithium5: Dilithium5

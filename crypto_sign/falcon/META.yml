@@ -19,3 +19,12 @@ sets:
   falcon-1024: {category: 5}
   falcon-padded-512: {category: 1}
   falcon-padded-1024: {category: 5}
+
+literature:
+  colour: "#009E73"
+  marker: "^"
+  sets:
+    falcon-512: Falcon-512
+    falcon-1024: Falcon-1024
+    falcon-padded-512: Falcon-padded-512
+    falcon-padded-1024: Falcon-padded-1024

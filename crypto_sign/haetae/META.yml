@@ -21,3 +21,11 @@ sets:
   haetae2: {category: 2, defines: [HAETAE_CONFIG_MODE=HAETAE_MODE2]}
   haetae3: {category: 3, defines: [HAETAE_CONFIG_MODE=HAETAE_MODE3]}
   haetae5: {category: 5, defines: [HAETAE_CONFIG_MODE=HAETAE_MODE5]}
+
+literature:
+  colour: "#999933"
+  marker: "P"
+  sets:
+    haetae2: HAETAE-2
+    haetae3: HAETAE-3
+    haetae5: HAETAE-5

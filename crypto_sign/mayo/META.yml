@@ -39,3 +39,11 @@ sets:
     category: 5
     defines: [MAYO_VARIANT=MAYO_5]
     kats: {1: 9a2ede41913131ab479c2581a1a8e86b97222d800aeb16bf67f6163481f2d587}
+
+literature:
+  colour: "#E69F00"
+  marker: "<"
+  sets:
+    mayo-1: MAYO-1
+    mayo-3: MAYO-3
+    mayo-5: MAYO-5

@@ -75,3 +75,11 @@ sets:
     kats:
       1: 4537905d2aabcf302fab2f242baed293459ecda7c230e6a67063b02c7e2840ed
       100: 12382114979d5b64436aebfe6db02d61c07859429233105e936752cb77cc585a
+
+literature:
+  colour: "#0072B2"
+  marker: "s"
+  sets:
+    ml-dsa-44: ML-DSA-44
+    ml-dsa-65: ML-DSA-65
+    ml-dsa-87: ML-DSA-87

@@ -22,3 +22,17 @@ sets:
   rainbowV-classic: {category: 5}
   rainbowV-circumzenithal: {category: 5}
   rainbowV-compressed: {category: 5}
+
+literature:
+  colour: "#777777"
+  marker: "8"
+  sets:
+    rainbowI-classic: Rainbow-I-classic
+    rainbowI-circumzenithal: Rainbow-I-circumzenithal
+    rainbowI-compressed: Rainbow-I-compressed
+    rainbowIII-classic: Rainbow-III-classic
+    rainbowIII-circumzenithal: Rainbow-III-circumzenithal
+    rainbowIII-compressed: Rainbow-III-compressed
+    rainbowV-classic: Rainbow-V-classic
+    rainbowV-circumzenithal: Rainbow-V-circumzenithal
+    rainbowV-compressed: Rainbow-V-compressed

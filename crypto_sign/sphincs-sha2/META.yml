@@ -25,3 +25,12 @@ sets:
   sphincs-sha2-192s-simple: {category: 3}
   sphincs-sha2-256f-simple: {category: 5}
   sphincs-sha2-256s-simple: {category: 5}
+
+literature:
+  sets:
+    sphincs-sha2-128f-simple: SPHINCS+-SHA2-128f-simple
+    sphincs-sha2-128s-simple: SPHINCS+-SHA2-128s-simple
+    sphincs-sha2-192f-simple: SPHINCS+-SHA2-192f-simple
+    sphincs-sha2-192s-simple: SPHINCS+-SHA2-192s-simple
+    sphincs-sha2-256f-simple: SPHINCS+-SHA2-256f-simple
+    sphincs-sha2-256s-simple: SPHINCS+-SHA2-256s-simple

@@ -23,3 +23,14 @@ sets:
   sphincs-shake-192s-simple: {category: 3}
   sphincs-shake-256f-simple: {category: 5}
   sphincs-shake-256s-simple: {category: 5}
+
+literature:
+  colour: "#CC79A7"
+  marker: "v"
+  sets:
+    sphincs-shake-128f-simple: SPHINCS+-SHAKE-128f-simple
+    sphincs-shake-128s-simple: SPHINCS+-SHAKE-128s-simple
+    sphincs-shake-192f-simple: SPHINCS+-SHAKE-192f-simple
+    sphincs-shake-192s-simple: SPHINCS+-SHAKE-192s-simple
+    sphincs-shake-256f-simple: SPHINCS+-SHAKE-256f-simple
+    sphincs-shake-256s-simple: SPHINCS+-SHAKE-256s-simple

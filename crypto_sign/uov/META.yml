@@ -40,3 +40,11 @@ sets:
     variables: {level: V}
     defines: [_OV256_244_96]
     kats: {1: ae0a9a466a203b98ad8016f7280b099205ff4d4f7eda671df8c1ddf4908a7fc7}
+
+literature:
+  colour: "#332288"
+  marker: "X"
+  sets:
+    uov-Ip: UOV-Ip
+    uov-III: UOV-III
+    uov-V: UOV-V

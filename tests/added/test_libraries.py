@@ -90,13 +90,13 @@ def test_a_static_library_counts_for_the_operation_that_calls_it(first, scheme):
     assert 30_000 < first.value(scheme, "encaps", "rom") < 31_000
     assert first.value(scheme, "decaps", "rom") < 1000
     assert first.value(scheme, "", "divisions") == 1
-    assert "ROM includes what it uses of libfixed." in first.entry(scheme)["notes"]
+    assert "ROM includes what it uses of libfixed." in first.notes(scheme)
 
 
 def test_a_shared_library_withholds_rom_and_divisions(first):
     for metric in ("rom", "divisions"):
         assert first.row("shared", "", metric).status == "unsupported"
-    assert any("shared library (libloose)" in note for note in first.entry("shared")["notes"])
+    assert any("shared library (libloose)" in note for note in first.notes("shared"))
 
 
 def test_a_library_that_is_never_called_changes_nothing(first):

@@ -68,7 +68,7 @@ def runs(tmp_path_factory):
 
 def is_withheld(results, scheme):
     row = results.row(scheme, "encaps", "ram")
-    said = any("is withheld" in note for note in results.entry(scheme)["notes"])
+    said = any("is withheld" in note for note in results.notes(scheme))
     return row.status == "unsupported" and row.value != row.value and said
 
 

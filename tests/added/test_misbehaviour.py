@@ -136,7 +136,7 @@ def test_a_failure_at_any_stage_is_recorded_on_its_own_row(results, name):
         assert entry["detail"] in (results.folder / entry["log"]).read_text()
         return
     assert entry["status"] == "ok" and results.value(name, "decaps", "time") > 0
-    notes = " ".join(entry["notes"])
+    notes = " ".join([note["text"] for note in entry["notes"]])
     for measurement in lost:
         assert f"No {measurement}: crashed" in notes
     if not lost:

@@ -1,19 +1,14 @@
 """The names of added schemes, and how they are selected. Nothing is built."""
 
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from added import toys, trees
-from kembench.analysis.comparison.pairing import pairs
-from kembench.analysis.rows import Row
 from kembench.catalogue.external import argument, submission
 from kembench.catalogue.selection import Selection
-from kembench.model.run import Entry
-from kembench.model.scheme import SchemeInfo
 from kembench.util.errors import UsageError
 from support import kembench
 
@@ -64,26 +59,17 @@ def test_names(root, folder, names):
 
 
 @pytest.mark.parametrize(
-    ("folder", "former", "name"),
+    ("folder", "name"),
     [
-        ("lone", "lone AVX_Implementation_KEM", "Lone-1 avx2"),
-        ("lone/AVX_Implementation_KEM", "AVX_Implementation_KEM ref", "Lone-1 avx2"),
-        ("deep", "deep ref", "inner ref"),
-        ("supercop/crypto_kem/sorted/refusing", "refusing ref", "sorted refusing"),
+        ("lone", "Lone-1 avx2"),
+        ("lone/AVX_Implementation_KEM", "Lone-1 avx2"),
+        ("deep", "inner ref"),
+        ("supercop/crypto_kem/sorted/refusing", "sorted refusing"),
     ],
 )
-def test_the_names_of_a_lone_folder_still_select_and_compare(root, folder, former, name):
-    scheme, implementation = former.split()
-    found = added(root, folder, kems=[scheme], implementations=[implementation])
-    assert list(found) == [name]
-
-    def run(names, **keys):
-        scheme, implementation = names.split()
-        entry = Entry(scheme=scheme, implementation=implementation, build="gcc", **keys)
-        return SimpleNamespace(rows=[Row(entry, SchemeInfo(family="Toy"))], data=True)
-
-    old, new = run(former), run(name, former_name=found[name].former_name)
-    assert [len(pairs(*runs)) for runs in [(old, new), (new, old), (old, run(name))]] == [1, 1, 0]
+def test_a_folder_is_selected_by_the_name_that_its_tree_gives_it(root, folder, name):
+    scheme, implementation = name.split()
+    assert list(added(root, folder, kems=[scheme], implementations=[implementation])) == [name]
 
 
 def test_options_choose_among_the_schemes_of_a_tree(root):

@@ -101,7 +101,10 @@ def extending(tmp_path, monkeypatch, **files):
 def test_extended_files_are_merged_before_the_layer_that_names_them(tmp_path, monkeypatch):
     files = {"a": "{extends: [b], notes: [A.], api: a.h}", "b": "{notes: [B.], api: b.h}"}
     spec = extending(tmp_path, monkeypatch, **files)
-    assert (spec.notes, spec.api.name) == (["From another catalogue.", "B.", "A."], "a.h")
+    assert (list(map(str, spec.notes)), spec.api.name) == (
+        ["From another catalogue.", "B.", "A."],
+        "a.h",
+    )
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def test_a_faulty_call_costs_only_its_own_value(run):
     assert dict(rows.status[rows.value.isna()]) == STATUSES
     assert set(rows.status[rows.value > 0]) <= {"ok", "noisy"}
     assert (run.entry("mine")["status"], run.done.returncode) == ("ok", 1)
-    assert "No function_discarded: removed: the compiler removed the call" in run.done.stderr
+    assert "No function_discarded: removed. Cause: the compiler removed the call" in run.done.stderr
     (log,) = (run.folder / "logs").glob("*.function_misspelt.log")
     assert "poly_mix(&b)" in log.read_text()
 

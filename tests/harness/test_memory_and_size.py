@@ -46,13 +46,13 @@ def test_both_methods_read_a_known_allocation(results, size):
 
 def test_a_leak_is_reported(results):
     assert results.value("toy-leak", "encaps", "leak") == 777
-    assert "encaps leaks 777 bytes a call." in results.entry("toy-leak")["notes"]
+    assert "encaps leaks 777 bytes a call." in results.notes("toy-leak")
 
 
 def test_what_valgrind_cannot_run_falls_back_with_a_note(results):
     entry = results.entry("toy-beyond")
     assert (entry["status"], entry["memory_method"]) == ("ok", "painting")
-    assert "AVX-512" in entry["notes"][0]
+    assert "AVX-512" in entry["notes"][0]["text"]
     assert results.value("toy-beyond", "keygen", "stack") == about(2000)
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from kembench.measure.options import TimingOptions
 from kembench.measure.time import samples, selection, summary, uncertainty
-from kembench.measure.time.noise import Cause
+from kembench.model.noise import Cause
 from simulated import PMU, RATIO, TIMER, Core, constant, retries, true_values, two_modes
 
 DISTRIBUTIONS = [
@@ -159,7 +159,7 @@ def test_a_noisy_time_names_its_cause(core, processes, options, cause):
     series = core.time(processes, options)
     assert cause_of(series) is cause
     assert rows_of(series)["time"].status == ("noisy" if cause else "ok")
-    assert cause is None or str(series.verdict.noise).endswith(cause.cure)
+    assert cause is None or series.verdict.noise.text.endswith(cause.cure)
 
 
 @pytest.mark.parametrize("cycles", [2000, 2030, 2060, 2090])

@@ -13,7 +13,7 @@ from kembench.measure.options import TimingOptions
 from kembench.measure.throughput import cores, windows
 from kembench.measure.throughput.windows import LoadSeries, LoadWindow
 from kembench.measure.time import samples
-from kembench.measure.time.noise import Cause
+from kembench.model.noise import Cause
 from kembench.targets import linux
 from toys import BRIEF, run_toys
 

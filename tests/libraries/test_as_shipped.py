@@ -268,7 +268,7 @@ def test_the_users_shared_library_is_the_one_that_runs(prefixes, tmp_path):
     for scheme in KEM, "x25519":
         entry = results.entry(scheme)
         assert (entry["status"], entry["libraries"]["openssl"]) == ("ok", "4.1.0")
-    assert "as you built it" in " ".join(results.entry(KEM)["notes"])
+    assert "as you built it" in " ".join(results.notes(KEM))
     assert results.row(KEM, "encaps", "heap").status == "unsupported"
     assert results.row(KEM, "encaps", "stack").status == "ok"
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from kembench.analysis.comparison.changes import Change, orders
 from kembench.analysis.ranking import below
+from kembench.model.noise import Cause, Noise
 from kembench.model.run import Quantity, SourceInfo
 from report.synthetic import HOSTILE, SCHEMES, Folder, hostile, table
 
@@ -100,12 +101,12 @@ def test_marks_and_notes_of_either_run_are_kept(compare, tmp_path):
     after.run.schemes["saber"].category_note = "In one model only."
     after.entry("saber").kind = "unknown"
     after.make_noisy("ml-kem-768")
-    after.entry("ml-kem-768").noise = {"keygen": "Too few processes."}
+    after.entry("ml-kem-768").noise = {"keygen": Noise(cause=Cause.FEW_PROCESSES, evidence="3")}
     said = compare(Folder(), after)[1]
     saber = table(tmp_path / "out", "totals-b").loc[SABER]
     assert saber[["group", "B notes"]].tolist() == ["Category 3, unknown kind", "input-dependent"]
     assert "In one model only." in said
-    assert "ml-kem-768 avx2 keygen in the later run: Too few processes." in said
+    assert "ml-kem-768 avx2 keygen in the later run: The budget allowed too few" in said
 
 
 def test_the_gate_reads_semicolons_and_names_a_summary_that_it_cannot_read(compare, tmp_path):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import kembench
 from kembench.analysis.report_data import ReportData, Subject
 from kembench.cli.report_output import report
+from kembench.report.table import Table
 from kembench.report.tables import common, sizes
 from report.synthetic import SCHEMES, SIGNATURES, Folder, table
 
@@ -24,7 +25,7 @@ def test_one_function_adds_a_table_to_every_format(cli, tmp_path, monkeypatch):
     @common.table("secret-keys", "Secret keys", main=True)
     def secret_keys(data):
         lines = common.by_row(data, data.rows, lambda row: [common.values(row, {"sk": "sk_bytes"})])
-        return common.Body("In bytes.", lines, terminal=15)
+        return Table("In bytes.", lines, terminal=15)
 
     monkeypatch.setattr(sizes, "secret_keys", secret_keys, raising=False)
     assert (

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from kembench.report.formats import latex, markdown
+from kembench.report.formats import markdown, tex
 from kembench.util.text import printable
 from report.synthetic import HOSTILE, Folder, hostile, many_schemes
 from support import need
@@ -74,7 +74,7 @@ def test_markdown_shows_any_text_as_it_is(text):
 
 @given(TEXT)
 def test_latex_gets_no_command_from_any_text(text):
-    escaped = latex.escape(text)
+    escaped = tex.escape(text)
     assert escaped.isascii()
     allowed = {"backslash", "sim", "times", "pm", "mu", "to", "ss", "o", "v", "c"}
     assert set(re.findall(r"\\([A-Za-z]+)", escaped)) <= allowed

@@ -86,6 +86,8 @@ def test_results_have_every_column_of_their_files(folder):
     results = kembench.load(folder)
     for frame, name in ((results.summary, "summary.csv"), (results.samples, "samples.csv.gz")):
         written = pd.read_csv(folder / name)
+        if "slice" in written and "group" not in written:
+            written["group"] = written["slice"].where(written["kept"] == 1)
         assert list(frame) == list(written)
         assert_frame_equal(
             frame.select_dtypes("number").astype(float),

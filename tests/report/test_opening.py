@@ -12,6 +12,8 @@ from matplotlib.colors import rgb_to_hsv, to_rgb
 import kembench
 from kembench.analysis.report_data import ReportData
 from kembench.catalogue.selection import Selection
+from kembench.model import notes
+from kembench.model.noise import Cause, Noise
 from kembench.model.run import Quantity, SourceInfo
 from kembench.report.opening import findings, trust
 from kembench.report.plots.style import look
@@ -66,9 +68,6 @@ def test_the_subject_is_the_focus_or_what_was_added_or_kindi_or_nobody(data):
     assert data(added(SCHEMES | MINE)).subject.schemes == {"mine"}
     assert data(Folder(SCHEMES | MINE)).subject.schemes == {KINDI, "kindi-512-2-2-2"}
     assert not data(Folder(SIGNATURES)).subject.schemes
-    old = Folder(SCHEMES | MINE)
-    old.run.format_version, old.run.command = 1, ["kembench", "run", "--add", "mine"]
-    assert data(old).subject.schemes == {"mine"}
 
 
 def test_the_subject_has_the_strongest_colour(data):
@@ -166,7 +165,7 @@ def test_noise_and_failures_are_named_with_a_better_command(data):
     assert " ".join(trust.command(data(made))) == "kembench run --cflags '-O2 -g'"
     made.run.timing.budget = 20
     made.make_noisy("saber")
-    made.entry("saber").noise = {"keygen": "Too few processes (3 of 6). Raise --budget."}
+    made.entry("saber").noise = {"keygen": Noise(cause=Cause.FEW_PROCESSES, evidence="3 of 6")}
     made.entry("ml-kem-768").status, made.entry("ml-kem-768").log = "crashed", "logs/a.log"
     made.entry("ml-kem-1024").status = "unsupported"
     made.entry(KINDI).kat = "none"
@@ -177,10 +176,11 @@ def test_noise_and_failures_are_named_with_a_better_command(data):
         "Failed: ml-kem-768 avx2 (crashed, logs/a.log).",
         f"A measurement failed for {KINDI} avx2: the table named implementations says why.",
         "Not ranked, being unsupported: ml-kem-1024 avx2.",
-        "Do not quote the noisy times, marked ~. Too few processes. Raise --budget.",
+        "Do not quote the noisy times, marked ~. The budget allowed too few processes. "
+        "Raise --budget, or select fewer schemes.",
     ]
     assert " ".join(trust.command(data(made))).endswith("'-O2 -g' --quick --budget 60")
-    made.entry("saber").noise = {"keygen": "The counter is too coarse."}
+    made.entry("saber").noise = {"keygen": Noise(cause=Cause.RESOLUTION, evidence="±2%")}
     assert trust.command(data(made)) == ["kembench", "doctor"]
     assert not trust.command(data(Folder()))
 
@@ -188,7 +188,7 @@ def test_noise_and_failures_are_named_with_a_better_command(data):
 def test_only_the_notes_on_rows_that_it_speaks_of(cli, tmp_path):
     made = Folder()
     for name in SCHEMES:
-        made.entry(name, "clean").notes = [f"Note on {name}."]
+        made.entry(name, "clean").notes = [notes.STATED(text=f"Note on {name}.")]
     made.entry("saber").libraries = {"libcrypto": "sha256:" + "f" * 64}
     said = " ".join(cli("report", made.write(tmp_path))[1].split())
     assert [name for name in SCHEMES if f"Note on {name}." not in said] == ["saber"]

@@ -8,7 +8,8 @@ import pytest
 from kembench.analysis.rows import Row
 from kembench.catalogue.load import load
 from kembench.model.run import BuildInfo, Entry
-from kembench.report.paper import classes, literature, method
+from kembench.report import literature, method
+from kembench.report.paper import classes
 from report.synthetic import BUILD, SCHEMES, SIGNATURES, Folder, hostile, many_schemes
 from support import need
 
@@ -156,7 +157,7 @@ def test_the_method_is_that_of_the_run(paper):
         "turbo was off",
         "GCC 12.2.0",
         "(four-way Keccak: XKCP)",
-        "Saber (avx2) kept a Keccak of its own",
+        "Saber (avx2): Uses a private Keccak",
         "Saber (clean) failed",
         r"10\% of the run's calls",
         r"60\% of the samples were discarded",
@@ -189,7 +190,7 @@ def test_each_scheme_of_the_catalogue_has_a_name_and_a_reference():
         x.scheme: Row(Entry(scheme=x.scheme, implementation="", build=""), x.info) for x in load()
     }
     names = {scheme: literature.name(row) for scheme, row in rows.items()}
-    assert [scheme for scheme, row in rows.items() if not literature.citation(row)] == []
+    assert [scheme for scheme, row in rows.items() if not literature.reference(row)[0]] == []
     assert [scheme for scheme in names if names[scheme] == scheme] == ["sntrup761"]
     assert len(set(names.values())) == len(names)
     assert names["mceliece348864f-round2"] == "Classic McEliece 348864f (round 2)"

@@ -11,10 +11,12 @@ from matplotlib.text import Text
 from kembench.analysis.comparison.changes import compare
 from kembench.analysis.filters import RowFilter
 from kembench.analysis.report_data import ReportData
+from kembench.catalogue import literature
+from kembench.catalogue.load import load
 from kembench.report.comparison import plots as compare_plots
 from kembench.report.plots import drawings, labels
 from kembench.report.plots.handshake import against_link_speed, milliseconds
-from kembench.report.plots.style import FAMILIES, PAGE, STYLE, TEXT_HEIGHT, WIDTH
+from kembench.report.plots.style import COLUMN, PAGE, TEXT_HEIGHT, WIDTH
 from kembench.report.plots.tradeoffs import pareto
 from kembench.results.read import read
 from report.synthetic import Folder, hostile, many_schemes
@@ -26,7 +28,7 @@ def report_data(made, folder, implementation):
 
 def legible_texts(drawing):
     """Draws a plot, checks that its texts are whole and apart, and returns them."""
-    with matplotlib.style.context(STYLE), warnings.catch_warnings():
+    with matplotlib.style.context(COLUMN.settings), warnings.catch_warnings():
         warnings.simplefilter("error")
         figure = drawing.draw()
         renderer = FigureCanvasAgg(figure).get_renderer()
@@ -91,7 +93,7 @@ def test_input_dependent_times_and_notes_on_categories_reach_the_plots(tmp_path)
     assert all("In one model only." in drawing.plot.caption for drawing in found.values())
     assert "*170k" in legible_texts(found["ranking"])
     for name in ("time-bytes", "handshake", "distributions"):
-        assert "*saber" in legible_texts(found[name])
+        assert "*saber (1)" in legible_texts(found[name])
         assert "* input-dependent" in found[name].plot.caption
     assert "input-dependent" not in found["ram-rom"].plot.caption
 
@@ -128,9 +130,12 @@ def test_a_handshake_is_computing_plus_sending(tmp_path):
 
 
 def test_families_differ_in_colour_and_in_shape():
-    for families in FAMILIES.values():
-        for trait in zip(*families.values(), strict=True):
-            assert len(set(trait)) == len(families)
+    for primitive in ("kem", "sign"):
+        families = {each.info.family for each in load() if each.info.primitive == primitive}
+        looks = list(filter(None, map(literature.look, families)))
+        assert len(looks) >= 10
+        for trait in zip(*looks, strict=True):
+            assert len(set(trait)) == len(looks)
 
 
 @given(st.lists(st.floats(0, 2), min_size=1, max_size=15))

@@ -1,10 +1,9 @@
 """What a report must say beside a number: its base, its limits, and what backs it."""
 
-import json
-
 import pytest
 
 from kembench.cli.report_output import publish
+from kembench.model.noise import Cause, Noise
 from kembench.model.run import SourceInfo
 from report.synthetic import SCHEMES, Folder, table
 from support import ROOT
@@ -107,8 +106,8 @@ def run(tmp_path_factory):
     made.summary.loc[made.where("saber", ["time_p99"]), "status"] = "noisy"
     made.make_noisy("ml-kem-1024")
     made.entry("ml-kem-1024").noise = {
-        "keygen": "Too few processes (3 of 6).",
-        "encaps": "Too few processes (4 of 6).",
+        "keygen": Noise(cause=Cause.FEW_PROCESSES, evidence="3 of 6"),
+        "encaps": Noise(cause=Cause.FEW_PROCESSES, evidence="4 of 6"),
     }
     for entry in made.run.entries:
         entry.kat_records, entry.round_trips = 100, 128 if entry.scheme == "saber" else 4200
@@ -138,8 +137,8 @@ def test_every_format_has_the_notes(cli, run, tmp_path):
         for fact in [
             "In one model only.",
             "in the folder",
-            "input-dependent: the cost",
-            "ml-kem-1024 avx2 keygen and ml-kem-1024 avx2 encaps: Too few processes.",
+            "Input-dependent: the cost",
+            "ml-kem-1024 avx2 keygen and ml-kem-1024 avx2 encaps: The budget allowed too few",
             "128 to 4,200 round trips",
             "1 in 43 for saber clean and saber avx2",
             "saber (content abababababab, git commit cccccccccccc modified)",
@@ -193,29 +192,12 @@ def test_noisy_shares_of_time_are_marked(cli, tmp_path):
     assert "depends on the input" not in said
 
 
-def test_a_folder_of_the_first_version_gets_the_notes_that_it_lacks(cli, tmp_path, monkeypatch):
-    meta = tmp_path / "catalogue" / "mine" / "META.yml"
-    meta.parent.mkdir(parents=True)
-    sets = {name: {"category": 3, "category_note": f"Note on {name}."} for name in "abc"}
-    meta.write_text(json.dumps({"name": "F", "implementations": {"clean": {}}, "sets": sets}))
-    monkeypatch.setenv("KEMBENCH_CATALOGUE", str(meta.parents[1]))
-    claims = {"a": ("F", 3), "b": ("F", 5), "c": ("G", 3)}
-    made = Folder({name: (*claim, 1e5, 800, 768) for name, claim in claims.items()})
-    made.entry("c", "clean").keccak = "outside"
-    folder = made.write(tmp_path / "run")
-    (folder / "run.json").write_text(made.run.model_dump_json(exclude_defaults=True))
-    for command in (["report", folder, "--tables", "ranking"], ["compare", folder, folder]):
-        said = cli(*command, "--out", tmp_path / command[0])[1]
-        assert [f"Note on {name}." in said for name in claims] == [True, False, False]
-        assert "Category 3, unknown kind" in said
-
-
 def test_the_method_is_that_of_the_folders_version(cli, tmp_path):
     for folder, by_input in (("tests/formats/1", False), ("tests/formats/2", True)):
         cli("report", ROOT / folder, "--out", tmp_path)
         method = (tmp_path / "report.md").read_text()
-        assert ("interquartile mean over the inputs" in method) == by_input
-        assert ("treats the worker process, not the sample" in method) != by_input
+        assert ("Each input was timed in at least two processes" in method) == by_input
+        assert ("treats the process, not the sample" in method) != by_input
 
 
 def test_an_input_dependent_rejection_alone_is_written_but_not_printed(cli, tmp_path):

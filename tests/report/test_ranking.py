@@ -1,9 +1,12 @@
+import re
+
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+import kembench
 from kembench.analysis.inference import Observation, clusters, holm, welch
 from kembench.analysis.ranking import rank, ratio
 from kembench.analysis.rows import Row
@@ -77,7 +80,8 @@ def test_a_row_that_did_not_finish_is_shown_and_never_ranked(cli, tmp_path, stat
     ranking = table(tmp_path, "ranking")
     assert ranking.loc[("ml-kem-768", "avx2"), ["rank", "vs best (ratio)"]].isna().all()
     assert ranking.loc[("kindi-256-3-4-2", "avx2"), ["rank", "vs best (ratio)"]].eq(1).all()
-    assert f"ml-kem-768 avx2 ({status})" in said
+    assert f"(x) Not ranked: {status}." in said
+    assert re.search(r"ml-kem-768 \(x\) +avx2", said)
     timed = ranking["total (est-cycles)"].notna()["ml-kem-768", "avx2"]
     assert timed == (status in ("unsupported", "interrupted"))
 
@@ -121,8 +125,10 @@ def test_clusters_are_groups_where_the_samples_have_them_and_processes_otherwise
     by_process = pd.read_csv(path)
     by_group = by_process.assign(group=by_process["slice"] // 4)
     for samples, count, unit in ((by_process, 8, "worker process"), (by_group, 2, "cluster of")):
-        assert set(clusters(samples).values()) == {count}
+        made.run.timing.repeats_inputs = samples is by_group
+        made.write(tmp_path)
         samples.to_csv(path, index=False)
+        assert set(clusters(kembench.load(tmp_path).samples).values()) == {count}
         cli("report", tmp_path)
         tests = table(tmp_path, "significance")
         assert f"t-test with the {unit}" in tests["caption"][0]

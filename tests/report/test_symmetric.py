@@ -74,12 +74,9 @@ def test_time_outside_hashing_weighs_each_operation_by_its_time(tmp_path, cli):
 @pytest.mark.parametrize(
     ("first", "second", "words"),
     [
-        (("common", {}), ("common", CODE), "A is from a release whose vectorised rows"),
-        (("common", CODE), ("common", {}), "B is from a release whose vectorised rows"),
         (("common", CODE), ("own", CODE), "A has --symmetric common, and B has own."),
         (("fastest", {"AES": "x"}), ("fastest", {"AES": "y"}), "AES (x in A; y in B)"),
         (("common", CODE), ("common", CODE), ""),
-        (("common", {}), ("common", {}), ""),
     ],
 )
 def test_a_comparison_says_when_the_symmetric_code_differs(tmp_path, cli, first, second, words):
@@ -91,5 +88,5 @@ def test_a_comparison_says_when_the_symmetric_code_differs(tmp_path, cli, first,
         folders.append(made.write(tmp_path / name))
     notes = kembench.compare(*folders).attrs["symmetric"]
     assert [words in note for note in notes] == [True] * bool(words)
-    if "release" in words:
+    if words:
         assert words in " ".join(cli("compare", *folders, "--out", tmp_path / "out")[1].split())

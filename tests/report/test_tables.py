@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from kembench.analysis.limits import Limits
 from kembench.cli.report_output import publish
+from kembench.model import notes
 from kembench.util.errors import UsageError
 from kembench.util.text import compact
 from report.synthetic import Folder, many_schemes, table
@@ -22,7 +23,8 @@ def run(tmp_path_factory):
     made.make_noisy("saber")
     made.entry("saber", "clean").keccak = "private"
     made.entry("ml-kem-768", "clean").kat = "none"
-    made.entry("ml-kem-768", "clean").notes = ["Faster code exists."]
+    made.entry("ml-kem-768", "clean").notes = [notes.STATED(text="Faster code exists.")]
+    made.entry("saber").notes = [notes.LEAK(operation="keygen", size=64)]
     made.entry("ml-kem-1024").memory_method = "painting"
     made.run.schemes["ml-kem-1024"].security = "IND-CPA"
     made.summary.loc[made.where("saber", ["leak"]), "value"] = 64
@@ -80,9 +82,9 @@ def test_captions_and_footnotes(run, suffix):
     facts = ["Test CPU 9000", "gcc 12.2.0", "-O3 -fwrapv", "rdtsc", "interquartile mean of 32"]
     for fact in [*facts, "noisy", "private Keccak", "No KAT", "CPA-secure", "not selected"]:
         assert fact in text
-    assert "ml-kem-768 clean: Faster code exists." in text
+    assert "Faster code exists." in text
     assert "stack painting" in (run / "tables" / f"footprint.{suffix}").read_text()
-    assert "leaks 64 bytes in keygen" in (run / "tables" / f"footprint.{suffix}").read_text()
+    assert "keygen leaks 64 bytes a call." in (run / "tables" / f"footprint.{suffix}").read_text()
 
 
 def test_noise_is_marked_in_every_table_of_times(run):
@@ -108,10 +110,11 @@ def test_profile_shares_are_weighted_by_operation(cli, tmp_path):
     made = Folder()
     decaps = made.summary["operation"] == "decaps"
     made.summary.loc[decaps & made.where("saber", ["instruction_share_hashing"]), "value"] = 0
-    made.entry("saber").notes = ["Inclusive shares are lower bounds."]
+    made.entry("saber").notes = [notes.CALLERS_HIDDEN()]
+    made.profiles += [(*row[:4], "time", *row[5:]) for row in made.profiles]
     cli("report", made.write(tmp_path))
     assert table(tmp_path, "profile").loc[("saber", "avx2"), "hashing (percent)"] == 30
-    assert "lower bounds" in (tmp_path / "tables" / "functions-instructions.tex").read_text()
+    assert "lower bounds" in (tmp_path / "tables" / "functions-time.tex").read_text()
 
     # Without Valgrind and without times there are no weights.
     sampled = made.summary[made.summary["metric"].str.contains("_share_")]

@@ -52,7 +52,9 @@ def test_builds_are_named_and_the_choice_is_recorded(results):
 
 def test_own_says_what_it_had_to_borrow(results):
     for entry in results.run["entries"]:
-        said = "It ran on PQClean's Keccak wherever its sources bring none." in entry["notes"]
+        said = "It ran on PQClean's Keccak wherever its sources bring none." in [
+            note["text"] for note in entry["notes"]
+        ]
         assert (entry["kat"], entry["keccak"]) == ("matched", "common")
         assert said == entry["build"].endswith("+own")
 

@@ -12,8 +12,8 @@ from kembench.analysis.comparison.normalised import Normalised, normalised
 from kembench.analysis.filters import RowFilter
 from kembench.analysis.ranking import rank_by
 from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import BESIDE_MEAN, TOTAL, InputDependent, Row, buffers
-from kembench.model.primitive import OPERATIONS
+from kembench.analysis.rows import BESIDE_MEAN, TOTAL, InputDependent, Row
+from kembench.model.primitive import OPERATIONS, buffers
 from kembench.model.run import Quantity
 from kembench.results.columns import KEY_COLUMNS
 from kembench.results.read import Results
@@ -23,6 +23,10 @@ def _identity(row: Row) -> dict[str, Any]:
     names = dict(zip(KEY_COLUMNS, row.entry.key, strict=True))
     facts = {"category": row.info.category, "kind": row.entry.kind}
     return names | facts | {"primitive": row.primitive.name, "broken": bool(row.info.broken)}
+
+
+def _notes(row: Row) -> dict[str, str]:
+    return {"notes": " ".join(map(str, row.warnings))}
 
 
 def _numbers(quantity: Quantity | None, *columns: str) -> dict[str, float]:
@@ -57,7 +61,8 @@ def ranking(results: Results, chosen: RowFilter, baseline: str | None) -> pd.Dat
         for name in data.sent:
             if mean := each.row.value(f"{name}_bytes_mean"):
                 record[f"{name}_bytes_mean"] = mean
-        records.append(record | {column: own[each.row] for column, own in ranks.items()})
+        record |= {column: own[each.row] for column, own in ranks.items()}
+        records.append(record | _notes(each.row))
     whole = ["category", "rank", *sizes, *ranks]
     frame = pd.DataFrame(records).astype(dict.fromkeys(whole, "Int64"))
     frame.attrs["problems"] = list(results.problems)
@@ -94,6 +99,7 @@ def comparison(runs: list[Results | str]) -> pd.DataFrame:
                 | _numbers(change.ratio, "ratio", "low", "high")
                 | {"p": change.p, "verdict": change.verdict}
                 | _normalised_columns(proportions.get((change.pair, change.operation)))
+                | _notes(change.pair.row)
             )
     frame = pd.DataFrame(records).astype({"category": "Int64", "p": float})
     frame.attrs["problems"] = problems(comparisons)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from kembench.analysis.ranking import amount
 from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import ROM, TOTAL, Row
+from kembench.analysis.rows import TOTAL, Row
+from kembench.model.metrics import ROM
 
 STANDARDS = {"kem": "ML-KEM", "sign": "ML-DSA"}  # The family that NIST recommends for general use.
 

@@ -22,18 +22,12 @@ class Observation(NamedTuple):
     clusters: float
 
 
-def cluster_column(samples: pd.DataFrame) -> str:
-    """The column that says which kept samples are not independent of each other. Format version 1
-    has no `group`, and its intervals treat each worker process as one cluster."""
-    return "group" if "group" in samples else "slice"
-
-
 def clusters(samples: pd.DataFrame) -> dict[tuple[str, ...], float]:
     """The effective number of independent clusters, by scheme, implementation, build and
     operation. It is Kish's, so clusters of unequal sizes count as fewer."""
     whose = [*KEY_COLUMNS, "operation"]
     kept = samples[samples["kept"] == 1]
-    sizes = kept.groupby([*whose, cluster_column(samples)], sort=False).size()
+    sizes = kept.groupby([*whose, "group"], sort=False).size()
     effective = sizes.groupby(whose).sum() ** 2 / (sizes**2).groupby(whose).sum()
     return dict(effective.clip(lower=2).items())
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kembench.analysis.rows import Row, is_noisy
+from kembench.model import metrics
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 
@@ -91,13 +92,22 @@ def rank_by(
     return rank({row: row.get(metric, operation) for row in rows}, by_kind)
 
 
+def _as_cost(quantity: Quantity | None) -> Quantity | None:
+    """A value of which less is better: the quantity itself, or the inverse of a rate."""
+    if not (quantity and metrics.find(quantity.metric).more_is_better):
+        return quantity
+    value, high, low = (1 / x if x else math.inf for x in (quantity.value, *bounds(quantity)))
+    return quantity._replace(value=value, low=low, high=high)
+
+
 def rank(quantities: dict[Row, Quantity | None], by_kind: bool = True) -> list[RankedRow]:
     """All the rows, group after group and best first. Overlapping intervals share a rank."""
+    costs = {row: _as_cost(quantity) for row, quantity in quantities.items()}
     result = []
     for group, rows in groups(quantities, by_kind).items():
-        rows.sort(key=lambda row: _order(row, quantities[row]))
+        rows.sort(key=lambda row: _order(row, costs[row]))
         members = [RankedRow(row, quantities[row], group, rows[0]) for row in rows]
-        ranked = [(each, each.quantity) for each in members if each.quantity and each.row.rankable]
+        ranked = [(x, cost) for x in members if (cost := costs[x.row]) and x.row.rankable]
         highs = defaultdict(list)  # The upper ends of the intervals in each unit, in order.
         for unit, high in sorted((quantity.unit, bounds(quantity)[1]) for _, quantity in ranked):
             highs[unit].append(high)

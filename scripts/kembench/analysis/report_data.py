@@ -12,9 +12,8 @@ from kembench.analysis.filters import RowFilter, match_baseline, match_focus
 from kembench.analysis.limits import Limits
 from kembench.analysis.ranking import RankedRow, ordered, ratio
 from kembench.analysis.rows import TOTAL, Row, rows_of
-from kembench.catalogue.load import load
 from kembench.model.primitive import OPERATIONS, RANKED, Primitive
-from kembench.model.run import Quantity, RunInfo
+from kembench.model.run import Quantity
 from kembench.results.columns import KEY_COLUMNS
 from kembench.results.read import Results
 from kembench.util.text import listing
@@ -36,14 +35,10 @@ def _subject(rows: list[Row], among: list[Row]) -> Subject:
     return Subject(listing(names, most=2), schemes)
 
 
-def default_subject(rows: Iterable[Row], info: RunInfo | None = None) -> Subject:
+def default_subject(rows: Iterable[Row]) -> Subject:
     """The user's own schemes, or else KINDI."""
     rows = list(rows)
     added = [row for row in rows if row.entry.source]
-    # Format version 1 has no `source`, and shows what was added only by its command.
-    if info and info.format_version == 1 and any(x.startswith("--add") for x in info.command):
-        catalogued = {each.scheme for each in load()}
-        added = [row for row in rows if row.scheme not in catalogued]
     return _subject(added or [row for row in rows if row.info.family == "KINDI"], rows)
 
 
@@ -105,7 +100,7 @@ class ReportData:
         rows = [row for row in rows if row in chosen or row in added]
         focused = match_focus(focus, [row.scheme for row in rows])
         subject = _subject([row for row in rows if row.scheme in focused], rows)
-        subject = subject if focused else default_subject(rows, results.info)
+        subject = subject if focused else default_subject(rows)
         return cls(results, rows, subject, limits or Limits(), row_filter, bases, added)
 
     @cached_property

@@ -3,29 +3,18 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from kembench.catalogue.load import load
-from kembench.model.primitive import OPERATIONS, PRIMITIVES, RANKED, Primitive
+from kembench.model import metrics
+from kembench.model.note import Note
+from kembench.model.primitive import OPERATIONS, RANKED, Primitive
 from kembench.model.run import Entry, Quantity
 from kembench.model.scheme import SchemeInfo
 from kembench.model.status import Status
-from kembench.results import numbers
 from kembench.results.read import UNRECORDED, Results
 
 TOTAL = "total"  # In place of an operation's name, the sum that describes one use.
-ROM = "rom_with_common"  # What a device must hold, and fair to a scheme with its own Keccak.
 BESIDE_MEAN = ("median", "p99")  # The statistics that go with a time that is ranked by its mean.
-_TIMES = ("time", "total_time", "wall", "total_wall", "ops_per_second")
-_LOADED_TIMES = ("loaded_time", "total_loaded_time", "loaded_wall", "total_loaded_wall")
-
-
-def buffers(primitives: Iterable[Primitive]) -> list[str]:
-    """The names of the keys and other buffers that the primitives' operations use."""
-    operations = (operation for each in primitives for operation in each.operations)
-    return list(dict.fromkeys(name for operation in operations for name in operation.buffers))
-
-
-SIZES = tuple(f"{name}_bytes" for name in buffers(PRIMITIVES))
 
 
 class InputDependent(Quantity):
@@ -62,6 +51,15 @@ class Row:
     def name(self) -> str:
         return f"{self.entry.scheme} {self.entry.implementation}"
 
+    @cached_property
+    def notes(self) -> list[Note]:
+        return list(dict.fromkeys(self.entry.all_notes(self.info)))
+
+    @property
+    def warnings(self) -> list[Note]:
+        """Its notes of level caution or worse."""
+        return [note for note in self.notes if note.is_warning]
+
     @property
     def completed(self) -> bool:
         return self.entry.status.has_value
@@ -90,15 +88,16 @@ class Row:
 
     def time(self, operation: str, metric: str = "time") -> Quantity | None:
         """The `time` or `wall` of an operation, or of the TOTAL."""
-        return self.get(f"total_{metric}") if operation == TOTAL else self.get(metric, operation)
+        is_total = operation == TOTAL
+        return self.get(metrics.find(metric).total) if is_total else self.get(metric, operation)
 
     def add(self, quantity: Quantity) -> None:
         self.quantities[quantity.metric, quantity.operation] = quantity
 
-    def operations_with(self, *metrics: str) -> list[str]:
+    def operations_with(self, *wanted: str) -> list[str]:
         """The operations, of any primitive, for which the row has one of the metrics."""
         names = dict.fromkeys([*self.operations, *OPERATIONS])
-        return [name for name in names if any(self.get(metric, name) for metric in metrics)]
+        return [name for name in names if any(self.get(metric, name) for metric in wanted)]
 
 
 def is_noisy(quantity: Quantity | None) -> bool:
@@ -144,7 +143,7 @@ def rows_of(results: Results) -> list[Row]:
     for row in rows.values():
         _mark_times(row)
         derive(row)
-    return add_category_notes(list(rows.values()))
+    return list(rows.values())
 
 
 def _undescribed(results: Results) -> dict[str, SchemeInfo]:
@@ -156,51 +155,28 @@ def _undescribed(results: Results) -> dict[str, SchemeInfo]:
     return found
 
 
-def _may_show(row: Row, metric: str, value: float) -> bool:
+def _may_show(row: Row, name: str, value: float) -> bool:
     """A failed implementation keeps only its sizes, and an emulated one has no times."""
-    if math.isnan(value) or (row.failed and metric not in SIZES):
+    metric = metrics.find(name)
+    if math.isnan(value) or (row.failed and not metric.of_scheme):
         return False
-    is_time = metric in _TIMES or any(metric == f"{r.name}_time" for r in row.primitive.rejections)
-    return not is_time or (value > 0 and row.entry.status != Status.EMULATED)
+    return not metric.is_time or (value > 0 and row.entry.status != Status.EMULATED)
 
 
 def _mark_times(row: Row) -> None:
     """Whatever comes from the samples of a noisy or input-dependent time is marked likewise."""
-    forms = {f"{each.name}_time": each.name for each in row.primitive.rejections}
-    forms |= dict.fromkeys(_LOADED_TIMES, "loaded")
-    for (metric, operation), quantity in row.quantities.items():
-        if metric in forms:
-            flag = f"{forms[metric]}_input_dependent"
-        elif metric in _TIMES or (metric.startswith("time_") and "_share_" not in metric):
-            flag = "input_dependent"
-            if is_noisy(row.time(operation or TOTAL)):
-                quantity = quantity._replace(status=Status.NOISY)
-        else:
-            continue
-        varies = any(row.value(flag, part) for part in ([operation] if operation else row.summed))
+    for (name, operation), quantity in row.quantities.items():
+        metric, parts = metrics.find(name), [operation] if operation else row.summed
+        if metric.noisy_with_time and is_noisy(row.time(operation or TOTAL)):
+            quantity = quantity._replace(status=Status.NOISY)
+        varies = any(row.value(metric.varies_if, part) for part in parts)
         row.add(InputDependent(*quantity) if varies else quantity)
 
 
 def derive(row: Row) -> None:
     """Add the bytes that are sent, and the peaks of memory over the row's operations."""
     if sent := all_known(row.value(f"{name}_bytes") for name in row.primitive.sent):
-        row.add(Quantity("", "wire_bytes", sum(sent), "bytes"))
-    for metric in ("stack", "heap", "heap_extra", "ram", "leak"):
+        row.add(metrics.quantity("", "wire_bytes", sum(sent)))
+    for metric in (each.name for each in metrics.KNOWN.values() if each.has_peak):
         if peaks := all_known(row.value(metric, name) for name in row.operations):
-            row.add(Quantity("", metric, max(peaks), "bytes"))
-
-
-def add_category_notes(rows: list[Row]) -> list[Row]:
-    """Give rows stored without a `category_note` the caveats of the same scheme in the catalogue.
-
-    A paper's rows name no family, and may spell a scheme with other case and punctuation."""
-    lacking = [row for row in rows if "category_note" not in row.info.model_fields_set]
-    catalogue = load() if lacking else []
-    claims = {(numbers.key(each.scheme), each.info.category): each.info for each in catalogue}
-    for row in lacking:
-        info = claims.get((numbers.key(row.scheme), row.info.category))
-        if info and row.info.family in ("", info.family):
-            caveats = {"category_note": info.category_note}
-            caveats["broken"] = row.info.broken or info.broken
-            row.info = row.info.model_copy(update=caveats)
-    return rows
+            row.add(metrics.quantity("", metric, max(peaks)))

@@ -77,4 +77,4 @@ def outside_hashing(row: Row) -> Quantity | None:
         high += bounds(time)[1] * (1 - bounds(share)[0] / 100)
         status = Status.NOISY if is_noisy(time) or is_noisy(share) else status
         unit = time.unit
-    return Quantity("", "time_outside_hashing", value, unit, status, low, high)
+    return Quantity("", "total_time", value, unit, status, low, high)

@@ -9,6 +9,7 @@ from pathlib import Path
 from kembench.build import releases
 from kembench.build.toolchain import DEFAULT_FLAGS, Toolchain
 from kembench.catalogue.libraries import Recipe, recipes
+from kembench.model import notes
 from kembench.model.failure import Failure
 from kembench.model.run import Entry
 from kembench.model.scheme import BuildSpec, Implementation
@@ -122,9 +123,11 @@ class Prefixes:
                 raise _unusable(name, f"{title} is too old")
             origin = "as you built it" if name in self._given else "built with its release defaults"
             entry.generator = recipe.generator
-            entry.notes.append(f"{title}, {origin}. Its times include {recipe.generator}.")
+            entry.notes.append(
+                notes.LIBRARY_BUILD(library=title, origin=origin, generator=recipe.generator)
+            )
             if toolchain.flags != [DEFAULT_FLAGS] or toolchain.symmetric != "common":
-                entry.notes.append("Neither --cflags nor --symmetric changes a library's code.")
+                entry.notes.append(notes.LIBRARY_IGNORES_OPTIONS())
         return replace(
             spec,
             includes=[*spec.includes, library.includes],

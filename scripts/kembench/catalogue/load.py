@@ -87,17 +87,24 @@ def own_folders() -> list[Path]:
     return [(paths.ROOT / each.folder).resolve() for each in RANKED.values()]
 
 
+def extra_folders() -> str:
+    return os.environ.get("KEMBENCH_CATALOGUE", "")
+
+
+def meta_files(extra: str) -> list[Path]:
+    """Those of crypto_kem/, of crypto_sign/ and of the `extra` folders."""
+    folders = [*own_folders(), *map(Path, filter(None, extra.split(os.pathsep)))]
+    return [meta for folder in folders for meta in sorted(folder.resolve().glob("*/META.yml"))]
+
+
 def load(target: str = "local") -> list[Implementation]:
-    """Every implementation in crypto_kem/, crypto_sign/ and the folders of KEMBENCH_CATALOGUE.
-    `target` decides which of them are measured only on request."""
-    extra = filter(None, os.environ.get("KEMBENCH_CATALOGUE", "").split(os.pathsep))
+    """Every implementation. `target` decides which of them are measured only on request."""
     found: dict[tuple[str, str], Implementation] = {}
-    for folder in [*own_folders(), *map(Path, extra)]:
-        for meta in sorted(folder.resolve().glob("*/META.yml")):
-            for each in _family(meta, target):
-                if found.setdefault((each.scheme, each.name), each) is not each:
-                    raise UsageError(
-                        f"{meta}: {each.scheme} ({each.name}) is already in the catalogue. "
-                        "Give the set or the implementation another name."
-                    )
+    for meta in meta_files(extra_folders()):
+        for each in _family(meta, target):
+            if found.setdefault((each.scheme, each.name), each) is not each:
+                raise UsageError(
+                    f"{meta}: {each.scheme} ({each.name}) is already in the catalogue. "
+                    "Give the set or the implementation another name."
+                )
     return list(found.values())

@@ -71,8 +71,20 @@ class ImplementationMeta(Layer):
     default_on: list[str] = []
 
 
+class Literature(BaseModel):
+    """How papers spell the family and its sets, where that differs, and how plots draw it."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    family: str = ""
+    sets: dict[str, str] = {}
+    colour: Annotated[str, StringConstraints(pattern=r"^#[0-9A-Fa-f]{6}$")] = ""
+    marker: Annotated[str, StringConstraints(pattern=r"^[osDd^v<>PXphH8*]$")] = "*"
+
+
 class FamilyMeta(Claims):
     name: str
+    literature: Literature = Literature()
     primitive: Literal["kem", "sign"] | None = None
     implementations: dict[Name, ImplementationMeta]
     sets: dict[Name, Claims]

@@ -86,7 +86,7 @@ class Selection:
         wanted, categories = [], []
         if self.implementations:
             every = chosen + [one for each in schemes for one in each.implementations]
-            names = [name for each in every for name in external.implementation_names(each)]
+            names = [each.name for each in every]
             wanted = match_names(self.implementations, names, "implementation of these schemes")
             chosen = [each for each in chosen if each.name in wanted]
         if split(self.categories):

@@ -6,6 +6,7 @@ from typing import Any
 
 from kembench.catalogue import packages
 from kembench.catalogue.schema import Layer
+from kembench.model import notes
 from kembench.model.primitive import KEM, Primitive
 from kembench.model.scheme import BuildSpec
 from kembench.util import paths
@@ -103,6 +104,6 @@ def resolve(
         vectors=[existing("vectors", layer.vectors)] if layer.vectors else [],
         functions=layer.functions,
         outside_common_code=layer.outside_common_code,
-        notes=layer.notes,
+        notes=[notes.STATED(text=text) for text in layer.notes],
         meta=meta,
     )

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from kembench.measure.audit.leaks import Leak
+from kembench.model import metrics
 from kembench.model.primitive import OPERATIONS
 from kembench.model.status import Status
-from kembench.results.columns import AUDIT_METRICS
 from kembench.runner.benchmark import Benchmark
 from kembench.util.console import out
 from kembench.util.text import listing
@@ -38,7 +38,7 @@ def _is_whole(benchmark: Benchmark) -> bool:
     return all(
         f.status == Status.OK
         for f in benchmark.results.quantities
-        if f.metric in AUDIT_METRICS.values()
+        if metrics.find(f.metric) in metrics.FINDINGS.values()
     )
 
 

@@ -8,6 +8,7 @@ from kembench.analysis.limits import Limits
 from kembench.analysis.report_data import ReportData
 from kembench.report import contents, output
 from kembench.report.document import Document
+from kembench.report.footnotes import Footnote
 from kembench.report.formats import first_screen, terminal
 from kembench.results.read import read
 from kembench.util import console
@@ -78,7 +79,7 @@ def show_comparison(document: Document, out: Path) -> None:
         console.say(printable(warning), "yellow")
     for letter, description in document.provenance.items():
         console.out.print(printable(f"{letter}: {description}"))
-    seen: set[str] = set()
+    seen: set[Footnote] = set()
     for chapter in document.chapters:
         for table in chapter.tables:
             terminal.show(table, console.out, seen)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from kembench.build import libraries
+from kembench.model.note import Note
 from kembench.model.run import Quantity
 from kembench.runner.benchmark import Benchmark
 from kembench.util import paths
@@ -21,7 +22,7 @@ class Findings(BaseModel):
     quantities: list[Quantity] = []
     tables: dict[str, list[list[Any]]] = {}
     files: list[tuple[str, str, str]] = []  # Folder, operation, text.
-    notes: list[str] = []
+    notes: list[Note] = []
     audited: list[str] = []
     memory_method: Literal["massif", "painting"] | None = None
 

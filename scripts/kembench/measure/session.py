@@ -1,13 +1,15 @@
 """The interface between a run and its measurements."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from kembench.measure.options import TimingOptions
+from kembench.model import notes
 from kembench.model.failure import as_failure
+from kembench.model.metrics import Metric
 from kembench.model.run import Quantity, RunInfo
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -15,8 +17,6 @@ from kembench.runner.matrix import BuildMatrix
 from kembench.util import progress
 from kembench.util.console import say
 from kembench.util.errors import KembenchError
-
-COUNTER_UNIT = ""  # Stands for the unit of whichever counter the run has used.
 
 
 @dataclass
@@ -45,7 +45,11 @@ class Session:
             failure, entry = as_failure(error), benchmark.entry
             log = f"logs/{entry.file_stem}.{name}.log"
             benchmark.results.files[log] = failure.report
-            entry.notes.append(f"No {name}: {failure.status}: {failure.detail} ({log}).")
+            entry.notes.append(
+                notes.MEASUREMENT_FAILED(
+                    measurement=name, status=failure.status.value, why=failure.detail, log=log
+                )
+            )
             self.failures[benchmark, name] = failure.status
             say(f"{benchmark}: {entry.notes[-1]}", "red")
 
@@ -67,9 +71,9 @@ class Measurement:
     by_default: bool = True
     runs_emulated: bool = True
     needs: tuple[str, ...] = ()  # The measurements that choosing this one also chooses.
-    # The metrics, with their units, that always have a row: of each operation, and of the scheme.
-    operation_metrics: dict[str, str] = field(default_factory=dict)
-    scheme_metrics: dict[str, str] = field(default_factory=dict)
+    # The metrics that always have a row: of each operation, and of the scheme.
+    operation_metrics: Sequence[Metric] = ()
+    scheme_metrics: Sequence[Metric] = ()
 
     def _why_missing(self, session: Session, benchmark: Benchmark, finished: bool) -> Status:
         if not benchmark.ok:
@@ -86,10 +90,8 @@ class Measurement:
         counter_unit = session.info.timing.unit if session.info.timing else ""
         present = {(each.operation, each.metric) for each in benchmark.results.quantities}
         return [
-            Quantity(operation, metric, None, unit or counter_unit, status)
+            Quantity(operation, metric.name, None, metric.unit or counter_unit, status)
             for operation in [*benchmark.operations, ""]
-            for metric, unit in (
-                self.operation_metrics if operation else self.scheme_metrics
-            ).items()
-            if (operation, metric) not in present
+            for metric in (self.operation_metrics if operation else self.scheme_metrics)
+            if (operation, metric.name) not in present
         ]

@@ -1,5 +1,6 @@
 """The primitives that kembench measures. bench/primitives.c describes the same ones in C."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -167,6 +168,18 @@ OPERATIONS = {each.name: each for primitive in PRIMITIVES for each in primitive.
 REJECTIONS = {each.name: each for primitive in PRIMITIVES for each in primitive.rejections}
 # The runner's names for the operations on a loaded key, whose metrics are prefixed loaded_.
 LOADED_FORMS = {f"loaded_{name}": name for name in OPERATIONS if OPERATIONS[name].has_loaded_form}
+
+
+def buffers(primitives: Iterable[Primitive]) -> list[str]:
+    """The names of the keys and other buffers that the primitives' operations use."""
+    operations = (operation for each in primitives for operation in each.operations)
+    return list(dict.fromkeys(name for operation in operations for name in operation.buffers))
+
+
+def buffer_title(name: str) -> str:
+    """`public key` for pk."""
+    keys = {buffer.name: buffer.meta_key for each in PRIMITIVES for buffer in each.buffers}
+    return keys.get(name, name).replace("-", " ")
 
 
 def operation_of(name: str) -> Operation:

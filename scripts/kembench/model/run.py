@@ -5,12 +5,15 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from kembench.model import notes
 from kembench.model.machine import Machine
+from kembench.model.noise import Noise
+from kembench.model.note import Note
 from kembench.model.scheme import Form, Kind, SchemeInfo, Symmetric
 from kembench.model.status import Status
 from kembench.util.files import file_name
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 Keccak = Literal["common", "private", "outside"]
 
@@ -42,9 +45,7 @@ class BuildInfo(BaseModel):
     version: str
     flags: str
     symmetric: Symmetric = "common"
-    # The code for each part. It is empty in the folders of releases that compiled one common code,
-    # without the flags of any class of CPU, for all rows.
-    symmetric_code: dict[str, str] = {}
+    symmetric_code: dict[str, str] = {}  # The code for each part.
     candidates: list[CandidateResult] = []
 
 
@@ -54,8 +55,8 @@ class TimingInfo(BaseModel):
     statistic: str
     precision: float | None = None  # The half-width aimed at, in percent.
     input_precision: float | None = None  # The same, where the cost depends on the input.
-    # Whether the intervals allow for the variation between runs. In format version 1 they do not.
-    covers_other_runs: bool = False
+    covers_other_runs: bool = False  # Whether the intervals allow for the variation between runs.
+    repeats_inputs: bool = True  # Whether each input was timed in several processes.
     budget: float | None = None  # Seconds.
     iterations: int | None = None
     seconds: float = 0
@@ -82,7 +83,6 @@ class Entry(BaseModel):
     scheme: str
     implementation: str
     build: str
-    former_name: tuple[str, str] | None = None  # Its scheme and implementation in version 1.
     kind: Kind = "portable"
     status: Status = Status.OK
     detail: str = ""
@@ -95,17 +95,18 @@ class Entry(BaseModel):
     generator: str = ""  # What a library draws its random bytes from.
     round_trips: int = 0
     key_pairs: int = 0  # How many key pairs the round trips used.
-    # A digest of what each operation gives for fixed random bytes. Empty if that varies.
-    outputs: dict[str, str] = {}
+    # A digest of what each operation gives for fixed random bytes. It is empty if that varies,
+    # and None if it was not recorded.
+    outputs: dict[str, str] | None = None
     audited: list[str] = []  # The operations whose branches and addresses were audited.
     source: SourceInfo | None = None
     libraries: dict[str, str] = {}  # The version of each linked library.
-    noise: dict[str, str] = {}  # For each operation whose time is noisy, the cause and the cure.
+    noise: dict[str, Noise] = {}  # For each operation whose time is noisy.
     functions: dict[str, str] = {}  # What one call of each inner function covers.
     flags: str = ""
     sha256: str = ""
     memory_method: Literal["massif", "painting"] | None = None
-    notes: list[str] = []
+    notes: list[Note] = []
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -115,6 +116,25 @@ class Entry(BaseModel):
     def file_stem(self) -> str:
         """How the names of the entry's logs and other files start."""
         return ".".join(map(file_name, self.key))
+
+    def all_notes(self, info: SchemeInfo) -> list[Note]:
+        """The stored notes, after those that follow from the scheme's claims and the other keys."""
+        detail = self.detail.strip().partition("\n")[0][:160].rstrip(".")
+        why = ", ".join(filter(None, [self.status, detail, self.log]))
+        security = info.security.upper()
+        applies = {
+            notes.BROKEN(attack=info.broken): bool(info.broken),
+            notes.CPA_ONLY(): "CPA" in security and "CCA" not in security,
+            notes.PRIVATE_KECCAK(): self.keccak == "private",
+            notes.OUTSIDE_COMMON_CODE(): self.keccak == "outside",
+            notes.PAINTED(): self.memory_method == "painting",
+            notes.NO_KAT(): self.kat == "none",
+            notes.FAILED(why=why): self.status.is_failure,
+            notes.NOT_MEASURED(why=why): not (self.status.is_failure or self.status.has_value),
+            notes.CATEGORY(caveat=info.category_note): bool(info.category_note),
+            notes.UNKNOWN_KIND(): self.kind == "unknown",
+        }
+        return [*filter(applies.get, applies), *self.notes]
 
 
 @dataclass

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from kembench.model.inner_function import InnerFunction
+from kembench.model.note import Note
 from kembench.model.primitive import IMPORT, KEM, LOADED_FORMS, Primitive
 
 # A `library` chooses its own code at run time. `unknown` is code that kembench could not examine.
@@ -79,7 +80,7 @@ class BuildSpec:
     functions: dict[str, InnerFunction] = field(default_factory=dict)
     outside_common_code: bool = False
     private_shake: bool = False
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     meta: Path | None = None  # Its META.yml.
 
 
@@ -127,8 +128,6 @@ class Implementation:
     external: Callable[[], ExternalFolder] | None = None  # Like `spec`, called once it is selected.
     library: str = ""  # The library of libraries.yml that it wraps.
     reference: "Implementation | None" = None  # What it is checked against, for want of a KAT.
-    # The scheme and implementation names that its folder has when it is not read as part of a tree.
-    former_name: tuple[str, str] | None = None
     # With the symmetric code that its authors ship, if that differs from `spec`.
     own_spec: Callable[[], BuildSpec] | None = None
     stated_kind: Kind | None = None  # The kind that an external folder's META.yml states.

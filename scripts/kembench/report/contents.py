@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from kembench.analysis.report_data import ReportData
-from kembench.report import setting
+from kembench.report import method, setting
 from kembench.report.document import Chapter, Document
 from kembench.report.opening import best, findings, trust
 from kembench.report.tables import (
@@ -31,6 +31,12 @@ from kembench.report.tables.common import TableSpec
 from kembench.util.names import match_names, split
 
 _LARGEST_DOWNLOAD = 20_000_000  # Bytes.
+_RANKING = (
+    "Rows are ranked only against rows of the same primitive, claimed category, kind of "
+    "implementation and unit. A row's rank is 1 plus the number of rows whose 95% interval "
+    "lies wholly below its own, so differences inside the uncertainty share a rank. A category "
+    "is the designers' claim, not a finding of this benchmark."
+)
 # A chapter holds every @table of its modules, in the order in which they are defined.
 CHAPTERS = {
     "Ranks and limits": [subject, fit],
@@ -76,6 +82,7 @@ def document(data: ReportData) -> Document:
             for is_main in (True, False)
         )
         chapters.append(Chapter(title, main, details))
+    paragraphs = method.paragraphs(data, data.rows, with_machine=False)  # The subtitle names it.
     found = {k: v for part in data.parts for k, v in findings.findings(part).items()}
     return Document(
         title=setting.title(data.primitives, "benchmark"),
@@ -83,9 +90,9 @@ def document(data: ReportData) -> Document:
         warnings=setting.warnings(data),
         findings=found | {"Whether to trust it": trust.sentences(data)},
         chapters=chapters,
-        method=setting.method(data),
+        method=[_RANKING, *map("".join, paragraphs)],
         provenance=setting.provenance(data),
-        notes=data.results.info.notes + setting.entry_notes(data, of_profiles=False),
+        notes=data.results.info.notes,
         command=trust.command(data),
         overview=[best.best.make(part) for part in data.parts],
         charts=[chart for part in data.parts if (chart := best.chart(part))],

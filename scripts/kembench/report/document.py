@@ -1,8 +1,8 @@
 """A report or a comparison, independent of the format that it is written in."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from kembench.report.chart import BarChart
 from kembench.report.table import Table
 
 BETTER = "For narrower intervals:"  # Stands before a document's command.
@@ -22,22 +22,11 @@ class Plot:
     caption: str
 
 
-class StackedBar(NamedTuple):
-    name: str
-    parts: list[tuple[float, str]]  # Each one's length in percent of the chart's, and its value.
-    total: str
-    of_subject: bool
-    cut: bool
+class Code(str):
+    """A part of a sentence that is set as code."""
 
 
-@dataclass
-class Chart:
-    """Stacked bars, which the HTML page draws itself so that they fit any width."""
-
-    title: str
-    caption: str
-    parts: tuple[str, ...]
-    sections: dict[str, list[StackedBar]]
+Paragraph = list[str]
 
 
 @dataclass
@@ -52,7 +41,7 @@ class Document:
     notes: list[str]
     command: list[str] = field(default_factory=list)  # Its words, quoted. It ends the findings.
     overview: list[Table] = field(default_factory=list)  # The tables of the first screen.
-    charts: list[Chart] = field(default_factory=list)
+    charts: list[BarChart] = field(default_factory=list)
     downloads: dict[str, bytes] = field(default_factory=dict)  # Its data, by the files' names.
     plots: list[Plot] = field(default_factory=list)
 

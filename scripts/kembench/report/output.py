@@ -1,7 +1,7 @@
 """Write the files of a report or a comparison: Markdown, HTML, tables/ and plots/."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,11 +9,9 @@ from kembench.analysis.comparison.changes import Comparison
 from kembench.analysis.report_data import ReportData
 from kembench.report.document import Document
 from kembench.report.formats import html, latex, markdown, spreadsheet
-from kembench.util.errors import KembenchError, UsageError
+from kembench.report.manifest import remove_stale, writing
+from kembench.util.errors import UsageError
 from kembench.util.files import write_text
-
-# Lists the files of the last report here, so that the next removes those it does not make again.
-MANIFEST = ".report-files"
 
 
 def wants_plots() -> bool:
@@ -56,7 +54,7 @@ def write_comparison(comparisons: list[Comparison], document: Document, folder: 
 @contextmanager
 def _writing(document: Document, folder: Path, stem: str) -> Iterator[None]:
     """Write the text files once the body has drawn the plots, which the HTML embeds."""
-    try:
+    with writing(folder):
         yield
         tables = {"all.tex": latex.document(document.tables())}
         for table in document.tables():
@@ -68,19 +66,3 @@ def _writing(document: Document, folder: Path, stem: str) -> Iterator[None]:
         for name, text in tables.items():
             write_text(folder / "tables" / name, text)
         remove_stale(folder / "tables", tables)
-    except OSError as error:
-        raise KembenchError(
-            f"{folder} cannot be written: {error.strerror}. Name another folder with --out."
-        ) from error
-
-
-def remove_stale(folder: Path, made: Iterable[str]) -> None:
-    """Remove what an earlier report made in `folder` and this one did not, and nothing else."""
-    manifest, names = folder / MANIFEST, set(made)
-    if manifest.exists():
-        stale = set(manifest.read_text(encoding="utf-8", errors="replace").splitlines()) - names
-        for path in folder.iterdir():
-            if path.name in stale:
-                path.unlink()
-    if names or manifest.exists():
-        write_text(manifest, "".join(f"{name}\n" for name in sorted(names)))

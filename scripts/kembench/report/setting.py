@@ -3,9 +3,9 @@
 import shlex
 
 from kembench.analysis.comparison.sources import ComparedRun
-from kembench.analysis.report_data import ReportData, sum_of_operations
-from kembench.analysis.rows import Row, buffers, known
-from kembench.model.primitive import OPERATIONS, PRIMITIVES, Primitive
+from kembench.analysis.report_data import ReportData
+from kembench.analysis.rows import Row, known
+from kembench.model.primitive import OPERATIONS, Primitive, buffer_title, buffers
 from kembench.model.run import Entry, RunInfo
 from kembench.util.text import capitalised, listing, span, whole
 
@@ -26,12 +26,6 @@ def _machine(run: RunInfo) -> str:
 def title(primitives: list[Primitive], noun: str) -> str:
     """As in `KEM and signature benchmark`."""
     return capitalised(f"{listing(each.title for each in primitives)} {noun}".strip())
-
-
-def buffer_title(name: str) -> str:
-    """`public key` for pk."""
-    keys = {buffer.name: buffer.meta_key for each in PRIMITIVES for buffer in each.buffers}
-    return keys.get(name, name).replace("-", " ")
 
 
 def sum_of_sent(data: ReportData) -> str:
@@ -134,19 +128,6 @@ def warnings(data: ReportData) -> list[str]:
     return found
 
 
-def entry_notes(data: ReportData, of_profiles: bool, rows: list[Row] | None = None) -> list[str]:
-    """What the run noted about single implementations, each note once.
-
-    Those that speak of shares belong under the profiles, and the rest under the ranking.
-    """
-    noted: dict[str, list[str]] = {}
-    for row in data.rows if rows is None else rows:
-        for note in row.entry.notes:
-            if ("shares" in note) == of_profiles:
-                noted.setdefault(note, []).append(f"{row.scheme} {data.variant(row)}")
-    return [f"{listing(names, most=8)}: {note}" for note, names in noted.items()]
-
-
 def provenance(data: ReportData) -> dict[str, str]:
     run = data.results.info
     host = run.machine
@@ -192,48 +173,3 @@ def provenance(data: ReportData) -> dict[str, str]:
 
 def _pairs(items: dict[str, str]) -> str:
     return "; ".join(f"{name}: {value}" for name, value in items.items())
-
-
-def method(data: ReportData) -> list[str]:
-    paragraphs = [
-        "Rows are ranked only against rows of the same primitive, claimed category, kind of "
-        "implementation and unit. A row's rank is 1 plus the number of rows whose 95% interval "
-        "lies wholly below its own, so differences inside the uncertainty share a rank. A category "
-        "is the designers' claim, not a finding of this benchmark."
-    ]
-    if data.unit:
-        paragraphs.append(_timing_method(data))
-    if data.having("ram", "rom"):
-        paragraphs.append(
-            "RAM is the peak of stack, heap and the allocator's overhead in one operation, "
-            "without the caller's keys and other buffers. ROM is text + data once unused sections "
-            "are dropped. Both hold for this compiler and architecture only."
-        )
-    return paragraphs
-
-
-def _timing_method(data: ReportData) -> str:
-    """The method of the format version and options that the run was made with."""
-    info, timing = data.results.info, data.results.info.timing
-    if info.format_version < 2 or not timing or timing.iterations:
-        statistics = (
-            f"A time is the {data.statistic} of the samples kept, and its interval treats the "
-            "worker process, not the sample, as independent."
-        )
-    else:
-        statistics = (
-            "A call is undisturbed if short probes just before and after it show that nothing else "
-            "used the core. "
-            "Each input is timed in two or more processes, and counts once, by its fastest "
-            "undisturbed call; if a scheme draws its own randomness, each call is an input. A time "
-            f"is the {data.statistic} over the inputs. Its interval treats as one cluster the "
-            "inputs that a pair of processes timed, or those of one key if that makes it wider."
-        )
-    scope = "describe this run alone, and another run may lie outside them"
-    if timing and timing.covers_other_runs:
-        scope = "allow for the variation between runs"
-    return (
-        "Each binary is verified before it is timed, in short worker processes that take turns in "
-        f"shuffled order. {statistics} Total is {sum_of_operations(data.rows)}. "
-        f"The intervals {scope}."
-    )

@@ -8,10 +8,3 @@ PROFILE_COLUMNS = [*KEY_COLUMNS, "operation", "basis", "function", "group", "sel
 SYMBOL_COLUMNS = [*KEY_COLUMNS, "symbol", "section", "origin", "bytes"]
 AUDIT_COLUMNS = [*KEY_COLUMNS, "operation", "kind", "function", "place", "verdict", "reason"]
 TIMELINE_COLUMNS = [*KEY_COLUMNS, "operation", "instructions", "stack", "heap", "heap_extra"]
-
-# From each kind of finding in audit.csv to the metric that counts it.
-AUDIT_METRICS = {
-    "branch": "secret_branches",
-    "address": "secret_addresses",
-    "division": "divisions",
-}

@@ -18,10 +18,11 @@ import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
+from kembench.model import metrics
 from kembench.model.machine import Machine
 from kembench.model.run import FORMAT_VERSION, Entry, RunInfo
 from kembench.model.status import Status
-from kembench.results import columns, numbers
+from kembench.results import columns, numbers, upgrade
 from kembench.results.columns import KEY_COLUMNS
 from kembench.util.errors import KembenchError, UsageError
 
@@ -90,7 +91,8 @@ class Results:
 
     @cached_property
     def samples(self) -> pd.DataFrame:
-        return self._table("samples.csv.gz", self._has("samples")).reset_index(drop=True)
+        frame = self._table("samples.csv.gz", self._has("samples"))
+        return upgrade.samples(frame).reset_index(drop=True)
 
     @cached_property
     def profiles(self) -> pd.DataFrame:
@@ -106,7 +108,8 @@ class Results:
 
     @cached_property
     def audit(self) -> pd.DataFrame:
-        counts = self.summary.value[self.summary.metric.isin(columns.AUDIT_METRICS.values())]
+        names = [each.name for each in metrics.FINDINGS.values()]
+        counts = self.summary.value[self.summary.metric.isin(names)]
         return self._table("audit.csv", expected=bool(counts.sum()))
 
     def load(self) -> None:
@@ -114,8 +117,8 @@ class Results:
         for name in ("samples", "profiles", "symbols", "timeline", "audit"):
             getattr(self, name)
 
-    def _has(self, *metrics: str) -> bool:
-        return bool(self.summary.value[self.summary.metric.isin(metrics)].notna().any())
+    def _has(self, *names: str) -> bool:
+        return bool(self.summary.value[self.summary.metric.isin(names)].notna().any())
 
     def _table(self, name: str, expected: bool) -> pd.DataFrame:
         """The file's undamaged rows, indexed by the numbers that a spreadsheet would give them."""
@@ -288,6 +291,7 @@ def _read_run(path: Path, problems: list[str]) -> RunInfo:
             f"{FORMAT_VERSION}. Only what fits version {FORMAT_VERSION} is shown: upgrade "
             "kembench before quoting it."
         )
+    upgrade.run_json(fields)
     while True:
         try:
             return RunInfo.model_validate(fields)
@@ -311,11 +315,6 @@ def _reconcile(results: Results) -> None:
     """Give each implementation in summary.csv an entry, and name those that have no values."""
     run, summary = results.info, results.summary
     listed = {entry.key: entry for entry in run.entries}
-    for entry in run.entries:
-        # Version 1.0.0, which had no `libraries`, called a library's code portable unexamined.
-        old = "libraries" not in entry.model_fields_set
-        if old and entry.keccak == "outside" and entry.kind == "portable":
-            entry.kind = "unknown"
     measured = dict.fromkeys(summary[KEY_COLUMNS].itertuples(index=False, name=None))
     if unlisted := [key for key in measured if key not in listed]:
         results.problems.append(

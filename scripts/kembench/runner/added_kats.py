@@ -2,6 +2,7 @@
 public-key encryption."""
 
 from kembench.catalogue.vectors import KatRecord
+from kembench.model import notes
 from kembench.model.failure import Failure
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -22,7 +23,7 @@ def check_checksum(benchmark: Benchmark) -> None:
             f"expected {expected}\nfound    {found}\n",
         )
     benchmark.entry.kat, benchmark.entry.kat_records = "matched", _ROUNDS
-    benchmark.entry.notes.append("Its KAT is SUPERCOP's checksumsmall.")
+    benchmark.entry.notes.append(notes.CHECKSUM_AS_KAT())
 
 
 def encrypted(runner: Runner, seed: bytes, message: bytes) -> KatRecord:

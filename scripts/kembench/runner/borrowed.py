@@ -3,6 +3,7 @@
 import re
 
 from kembench.build import symbols
+from kembench.model import notes
 from kembench.runner.benchmark import Benchmark
 from kembench.util.text import listing
 
@@ -21,4 +22,4 @@ def note(benchmark: Benchmark) -> None:
         if any(re.match(start, name, re.IGNORECASE) for name in called)
     ]
     if kinds:
-        entry.notes.append(f"It ran on PQClean's {listing(kinds)} wherever its sources bring none.")
+        entry.notes.append(notes.BORROWS_SYMMETRIC(parts=listing(kinds)))

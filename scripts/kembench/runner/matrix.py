@@ -122,7 +122,6 @@ class BuildMatrix:
             scheme=implementation.scheme,
             implementation=implementation.name,
             build=plan.toolchain.name,
-            former_name=implementation.former_name,
             kind=implementation.kind,
             notes=spec.notes,
         )

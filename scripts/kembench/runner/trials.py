@@ -8,6 +8,7 @@ from kembench.build.external.resolve import ExternalBuild
 from kembench.build.plan import Plan, Program
 from kembench.catalogue import vectors
 from kembench.catalogue.vectors import KatRecord
+from kembench.model import notes
 from kembench.model.failure import Failure
 from kembench.model.machine import Machine
 from kembench.model.scheme import BuildSpec
@@ -27,20 +28,20 @@ def _try_common_shake(
 ) -> Program:
     """Link with the common SHAKE, and keep it only if the outputs still equal `own`, the KAT
     records of the program as written. `own` is None if one seed gives differing outputs."""
-    replacement, notes = build.sources.shake_replacement(), build.entry.notes
-    if not (names := ", ".join(unit.source.name for unit in replacement.removed)):
+    replacement, entry = build.sources.shake_replacement(), build.entry
+    if not (files := [unit.source.name for unit in replacement.removed]):
         return written
     reason = "its outputs do not repeat, so they cannot be compared"
     if own is not None:
         try:
             replaced = build.link(build.sources.spec_for(replacement))
             if kat_records(start(replaced), _TRIAL_RECORDS) == own:
-                notes.append(f"The common SHAKE stands in for its {names}.")
+                entry.notes.append(notes.SHAKE_REPLACED(files=files))
                 return replaced
             reason = "its outputs change on the common one"
         except Failure as failure:
             reason = f"the common one does not fit ({failure.status})"
-    notes.append(f"Keeps the SHAKE of its {names}: {reason}.")
+    entry.notes.append(notes.SHAKE_KEPT(files=files, reason=reason))
     return build.link(replace(written.spec, private_shake=True))
 
 
@@ -55,13 +56,13 @@ def resolve(
         length = glue.encryption_sizes(build.sources.sizes)["MESSAGEBYTES"]
         sent = added_kats.encrypted(start(written), bytes(48), bytes(length))["c"]
         written = build.with_ciphertext_size(written, len(sent))
-    runner, notes = start(written), benchmark.entry.notes
+    runner = start(written)
     records = kat_records(runner, _TRIAL_RECORDS)
     repeats = kat_records(runner, 1) == records[:1]
     if not repeats:
-        notes.append("One seed gives differing outputs: it has its own randomness.")
+        benchmark.entry.notes.append(notes.OUTPUTS_VARY())
     elif records[0]["pk"] == records[1]["pk"]:
-        notes.append("Every seed gives the same key: it ignores randombytes.")
+        benchmark.entry.notes.append(notes.IGNORES_SEED())
     program = written
     if plan.toolchain.symmetric != "own":
         program = _try_common_shake(build, written, start, records if repeats else None)

@@ -7,6 +7,7 @@ from typing import Any
 from kembench.build import symbols
 from kembench.catalogue import vectors
 from kembench.catalogue.vectors import KatRecord
+from kembench.model import metrics, notes
 from kembench.model.failure import Failure
 from kembench.model.run import Quantity
 from kembench.model.status import Status
@@ -104,9 +105,9 @@ def _check_common_code(benchmark: Benchmark) -> None:
     evidence, calls = _private_code(benchmark)
     entry.keccak = "private" if evidence or benchmark.program.spec.private_shake else "common"
     if evidence:
-        entry.notes.append(f"Carries its own Keccak ({', '.join(evidence[:3])}).")
+        entry.notes.append(notes.KECCAK_FOUND(evidence=evidence[:3]))
     if calls:
-        entry.notes.append(f"Draws randomness of its own ({', '.join(calls)}).")
+        entry.notes.append(notes.OWN_GENERATOR(functions=calls))
 
 
 def _outputs(benchmark: Benchmark) -> dict[str, str]:
@@ -131,7 +132,7 @@ def _mean_signature(passed: round_trips.PassedRoundTrips, most: int) -> Quantity
     variance = (count * passed.squares - passed.lengths**2) / (count * (count - 1))
     error = t_quantile(count - 1, 0.975) * math.sqrt(variance / count)
     low, high = max(0, mean - error), min(most, mean + error)
-    return Quantity("", "sig_bytes_mean", mean, "bytes", Status.OK, low, high)
+    return metrics.quantity("", "sig_bytes_mean", mean, Status.OK, low, high)
 
 
 def verify(benchmark: Benchmark, seconds: float) -> None:
@@ -149,7 +150,7 @@ def verify(benchmark: Benchmark, seconds: float) -> None:
         _check_common_code(benchmark)
         benchmark.entry.outputs = _outputs(benchmark)
         benchmark.results.quantities += [
-            Quantity("", f"{name}_bytes", size, "bytes")
+            metrics.quantity("", f"{name}_bytes", size)
             for name, size in sizes.items()
             if size or name in benchmark.implementation.primitive.kat_fields
         ]

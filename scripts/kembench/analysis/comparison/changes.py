@@ -25,7 +25,7 @@ from kembench.util.text import listing, printable, signed_percent
 TIMED = (TOTAL, *OPERATIONS)
 _Z95 = NormalDist().inv_cdf(1 - ALPHA / 2)
 # How far a whole run may lie from the next, at 95%: more for times that move with the core's
-# frequency. It is added only to intervals that do not allow for it, as those of version 1.0.0.
+# frequency. It is added only to intervals that do not allow for it.
 BETWEEN_RUNS = {"cycles": 0.01, "est-cycles": 0.01}
 BETWEEN_RUNS_BY_CLOCK = 0.03
 

@@ -5,24 +5,32 @@ from typing import NamedTuple
 
 from kembench.analysis.comparison.changes import Comparison
 from kembench.analysis.comparison.pairing import Pair
-from kembench.analysis.rows import ROM
+from kembench.model import metrics
+from kembench.model.metrics import ROM
 from kembench.util.text import signed_percent
 
 
 class Criterion(NamedTuple):
-    title: str
-    measurement: str
     of_operations: str = ""  # A metric that each operation has.
     of_scheme: tuple[tuple[str, str], ...] = ()  # Metrics of the whole, with what each covers.
+    own_title: str = ""
+
+    @property
+    def metric(self) -> metrics.Metric:
+        return metrics.find(self.of_operations or self.of_scheme[0][0])
+
+    @property
+    def title(self) -> str:
+        return self.own_title or self.metric.title
 
 
 CRITERIA = {
-    "instructions": Criterion("instructions", "instructions", "executed_instructions"),
-    "stack": Criterion("stack", "memory", "stack"),
-    "heap": Criterion("heap", "memory", "heap"),
-    "rom": Criterion("ROM", "size", of_scheme=(("rom", "alone"), (ROM, "with common code"))),
+    "instructions": Criterion("executed_instructions"),
+    "stack": Criterion("stack"),
+    "heap": Criterion("heap"),
+    "rom": Criterion(of_scheme=(("rom", "alone"), (ROM, "with common code"))),
 }
-_STATIC = Criterion("static RAM", "size", of_scheme=(("data", "data"), ("bss", "bss")))
+_STATIC = Criterion(of_scheme=(("data", "data"), ("bss", "bss")), own_title="static RAM")
 MEMORY = CRITERIA["stack"], CRITERIA["heap"], _STATIC, CRITERIA["rom"]
 
 
@@ -76,7 +84,7 @@ def changed_outputs(comparison: Comparison) -> dict[Pair, list[str]]:
     found = {}
     for pair in comparison.pairs:
         before, after = pair.first.entry, pair.second.entry
-        if before.outputs and pair.row.completed and "outputs" in after.model_fields_set:
+        if before.outputs and pair.row.completed and after.outputs is not None:
             shared = [name for name in before.outputs if name in after.outputs or not after.outputs]
             found[pair] = [n for n in shared if before.outputs[n] != after.outputs.get(n)]
     return found

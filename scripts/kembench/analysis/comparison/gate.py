@@ -84,7 +84,7 @@ def _exact(name: str, comparisons: list[Comparison], limit: float) -> GateResult
     if not any(value.second is not None for _, value in found):
         raise UsageError(
             f"--on {name} has nothing to compare. "
-            f"Make both runs with {criterion.measurement} in --measure."
+            f"Make both runs with {criterion.metric.measurement} in --measure."
         )
     failures = [
         f"{each.second.letter}: {value.describe(each)}"

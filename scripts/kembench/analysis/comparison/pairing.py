@@ -39,12 +39,6 @@ def _implementation_key(name: str) -> str:
     return "clean" if plain in ("ref", "reference", "portable", "c") else plain
 
 
-def _name_in(row: Row, others: set[tuple[str, str]]) -> tuple[str, str]:
-    """A row's scheme and implementation, or their former names if the other run has only those."""
-    name, former = (row.scheme, row.entry.implementation), row.entry.former_name
-    return former if former and former in others and name not in others else name
-
-
 def pairs(first: ComparedRun, second: ComparedRun) -> list[Pair]:
     builds = [{row.entry.build for row in run.rows} for run in (first, second)]
     any_build = not builds[0] & builds[1] and min(map(len, builds)) == 1
@@ -53,16 +47,15 @@ def pairs(first: ComparedRun, second: ComparedRun) -> list[Pair]:
     # The second's rows by scheme and build, under their implementation's name, its key, and None.
     exact: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
     loose: dict[tuple[str, str, str | None], list[Row]] = defaultdict(list)
-    held = [{(row.scheme, row.entry.implementation) for row in run.rows} for run in (first, second)]
     for row in _present(second):
-        scheme, own = _name_in(row, held[0])
+        scheme, own = row.scheme, row.entry.implementation
         where = name_of(scheme), "" if any_build else row.entry.build
         exact[(*where, own)].append(row)
         for name in (_implementation_key(own), None):
             loose[(*where, name)].append(row)
     found = []
     for row in _present(first):
-        scheme, own = _name_in(row, held[1])
+        scheme, own = row.scheme, row.entry.implementation
         where = name_of(scheme), "" if any_build else row.entry.build
         same = exact[(*where, own)]
         names = [None] if own == UNSTATED else dict.fromkeys([_implementation_key(own), UNSTATED])
@@ -86,7 +79,7 @@ def _present(run: ComparedRun) -> list[Row]:
 
 
 def _joined(lead: Row, first: Row, second: Row, build: str) -> Row:
-    """A copy of `lead`, which is one of the two rows, with the caveats of both."""
+    """A copy of `lead`, which is one of the two rows, with the notes of both."""
     entries = first.entry, second.entry
     worse = first.entry if second.completed else second.entry
     update = {
@@ -95,8 +88,7 @@ def _joined(lead: Row, first: Row, second: Row, build: str) -> Row:
         "status": worse.status,
         "detail": worse.detail,
         "log": worse.log,
-        "keccak": next((e.keccak for e in entries if e.keccak in ("private", "outside")), None),
-        "kat": "none" if any(entry.kat == "none" for entry in entries) else None,
+        "keccak": "outside" if any(entry.keccak == "outside" for entry in entries) else None,
         "kind": "unknown" if any(entry.kind == "unknown" for entry in entries) else lead.entry.kind,
         "noise": {
             f"{operation} in the {which} run": cause
@@ -104,12 +96,14 @@ def _joined(lead: Row, first: Row, second: Row, build: str) -> Row:
             for operation, cause in entry.noise.items()
         },
     }
-    category = lead.info.category or first.info.category or second.info.category
-    notes = (row.info.category_note for row in (first, second) if row.info.category == category)
-    claims = {"category": category, "category_note": next(filter(None, notes), "")}
-    claims["broken"] = first.info.broken or second.info.broken
-    claims["primitive"] = (first if _states_primitive(first) else second).info.primitive
-    return Row(lead.entry.model_copy(update=update), lead.info.model_copy(update=claims))
+    claims = {
+        "category": lead.info.category or first.info.category or second.info.category,
+        "broken": first.info.broken or second.info.broken,
+        "primitive": (first if _states_primitive(first) else second).info.primitive,
+    }
+    row = Row(lead.entry.model_copy(update=update), lead.info.model_copy(update=claims))
+    row.notes = list(dict.fromkeys(first.notes + second.notes))
+    return row
 
 
 def _units(rows: list[Row], metric: str) -> set[str]:

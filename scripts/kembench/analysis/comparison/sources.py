@@ -7,8 +7,11 @@ from pathlib import Path
 from kembench.analysis.published import library
 from kembench.analysis.published.spreadsheet import Record, Spreadsheet
 from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import Row, add_category_notes, derive, described
+from kembench.analysis.rows import Row, derive, described
+from kembench.catalogue.load import load as load_catalogue
+from kembench.model import metrics, notes
 from kembench.model.run import Entry, Quantity, TimingInfo
+from kembench.results.numbers import key
 from kembench.results.read import Results, read
 from kembench.util.errors import UsageError
 from kembench.util.text import listing
@@ -53,8 +56,8 @@ def load(source: Results | str) -> list[ComparedRun]:
 
 def _from_run(argument: str, results: Results) -> ComparedRun:
     data, name = ReportData.of(results), str(Path(argument))
-    notes = [f"{name} was interrupted."] if results.info.interrupted else []
-    return ComparedRun(name, argument, data.rows, notes, data, problems=results.problems)
+    remarks = [f"{name} was interrupted."] if results.info.interrupted else []
+    return ComparedRun(name, argument, data.rows, remarks, data, problems=results.problems)
 
 
 def _from_spreadsheet(
@@ -65,18 +68,28 @@ def _from_spreadsheet(
     for record in sheet.records:
         given.setdefault(record.cells["scheme"], set()).update(record.quantities)
         by_machine.setdefault(record.cells.get("machine", ""), []).append(record)
-    notes = list(paper.notes)
+    remarks = list(paper.notes)
     if sheet.ignored:
-        notes.append(f"Columns of {name} that are not used: {listing(sheet.ignored, most=8)}.")
+        remarks.append(f"Columns of {name} that are not used: {listing(sheet.ignored, most=8)}.")
     runs = []
     for machine, records in by_machine.items():
         tables = listing(record.cells["table"] for record in records if "table" in record.cells)
         parts = [paper.machines.get(machine, machine), f"Source: {paper.citation}", tables]
         citation = ". ".join(filter(None, parts)) + "."
-        rows = add_category_notes([_row(each, given[each.cells["scheme"]]) for each in records])
+        rows = [_row(each, given[each.cells["scheme"]]) for each in records]
+        _add_caveats(rows)
         full_name = f"{name}/{machine}" if machine else name
-        runs.append(ComparedRun(full_name, argument, rows, notes, citation=citation))
+        runs.append(ComparedRun(full_name, argument, rows, remarks, citation=citation))
     return runs
+
+
+def _add_caveats(rows: list[Row]) -> None:
+    """Give a paper's rows what the catalogue says against the same scheme in the same category."""
+    claims = {(key(each.scheme), each.info.category): each.info for each in load_catalogue()}
+    for row in rows:
+        if info := claims.get((key(row.scheme), row.info.category)):
+            caveats = {"category_note": info.category_note, "broken": info.broken}
+            row.info = row.info.model_copy(update=caveats)
 
 
 def _row(record: Record, given: set[str]) -> Row:
@@ -87,7 +100,7 @@ def _row(record: Record, given: set[str]) -> Row:
         implementation=implementation,
         build="",
         kind="vectorised" if VECTORISED.search(implementation) else "portable",
-        notes=[cells["note"]] if "note" in cells else [],
+        notes=[notes.PUBLISHED(text=cells["note"])] if "note" in cells else [],
     )
     digit = re.fullmatch(r"\D*([1-5])(?:[.,]0+)?", cells.get("category", ""))
     category = int(digit[1]) if digit else None
@@ -98,6 +111,6 @@ def _row(record: Record, given: set[str]) -> Row:
         times = [time for name in row.summed if (time := row.get(metric, name))]
         if len(times) == len(row.summed) and len({time.unit for time in times}) == 1:
             total = sum(time.value or 0 for time in times)
-            row.add(Quantity("", f"total_{metric}", total, times[0].unit))
+            row.add(Quantity("", metrics.find(metric).total, total, times[0].unit))
     derive(row)
     return row

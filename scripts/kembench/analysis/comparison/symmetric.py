@@ -4,21 +4,11 @@ from kembench.analysis.comparison.changes import Comparison
 from kembench.model.run import BuildInfo
 from kembench.util.text import listing
 
-_EARLIER = (
-    "{old} is from a release whose vectorised rows had a slower common Keccak, compiled without "
-    "BMI and partly under a bytewise sponge, and whose Kyber and SABER kept their own on aarch64. "
-    "So their ratios to {new} are not those of the schemes' code alone. Make {old} again to "
-    "compare like with like."
-)
-
 
 def _difference(first: BuildInfo, second: BuildInfo, kind: str, a: str, b: str) -> str:
     if first.symmetric != second.symmetric:
         return f"{a} has --symmetric {first.symmetric}, and {b} has {second.symmetric}."
     old, new = first.symmetric_code, second.symmetric_code
-    if not old or not new:
-        letters = {"old": b, "new": a} if old else {"old": a, "new": b}
-        return _EARLIER.format(**letters) if kind == "vectorised" and (old or new) else ""
     # Under `fastest` every part serves every row. Otherwise there is one part for each kind.
     parts = [kind] if first.symmetric != "fastest" else list(old)
     changed = [

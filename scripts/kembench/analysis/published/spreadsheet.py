@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kembench.analysis.rows import SIZES, TOTAL, primitives_with
+from kembench.analysis.rows import TOTAL, primitives_with
+from kembench.model import metrics
 from kembench.model.primitive import OPERATIONS
 from kembench.model.run import Quantity
 from kembench.results import numbers
@@ -20,7 +21,7 @@ _HEADER_WITHIN = 50  # Lines of titles and notes that may come first.
 
 _TIMES = (*OPERATIONS, TOTAL)
 _SIGNATURE = "signature"  # Papers use it for the time of signing and for a size. The unit decides.
-_MEASURES = (*_TIMES, *SIZES, "ram", "stack", "rom", _SIGNATURE)
+_MEASURES = (*_TIMES, *(each.name for each in metrics.SIZES), "ram", "stack", "rom", _SIGNATURE)
 # The columns that a file may have, each with the other headings that mean the same.
 _SPELLINGS = dict.fromkeys((*_MEASURES, "table", "version", "printed_as", "metric"), "") | {
     "scheme": "algorithm kem name parameterset",
@@ -215,10 +216,10 @@ class Spreadsheet:
         if value == 0:
             raise ValueError("is zero. Leave the cell empty if there is no value")
         if name not in _TIMES:
-            return Quantity("", "rom_with_common" if name == "rom" else name, value, unit)
+            return Quantity("", metrics.ROM if name == "rom" else name, value, unit)
         metric = "wall" if unit == "ns" else "time"
         if name == TOTAL:
-            return Quantity("", f"total_{metric}", value, unit)
+            return Quantity("", metrics.find(metric).total, value, unit)
         return Quantity(name, metric, value, unit)
 
 

@@ -21,8 +21,10 @@ from kembench.build.plan import Plan, Program
 from kembench.catalogue import packages, vectors
 from kembench.catalogue.external import layout, vectorised
 from kembench.catalogue.external.folder import CXX_SOURCES, HEADERS, SOURCES
+from kembench.model import notes
 from kembench.model.failure import Failure
 from kembench.model.machine import CORTEX_M4, Machine
+from kembench.model.note import Note
 from kembench.model.run import Entry
 from kembench.model.scheme import BuildSpec, Implementation
 from kembench.model.status import Status
@@ -214,7 +216,10 @@ class ExternalBuild:
                 raise
             detail = f"{failure.detail}. {lost[0]}: restore that file if the scheme needs it"
             raise Failure(failure.status, detail, "\n".join([failure.log, *lost])) from None
-        self.entry.notes += [f"Skipped a file: {each}." for each in lost]
+        self.entry.notes += [
+            notes.DANGLING_LINK(file=file.name, link=link)
+            for file, link in zip(links, lost, strict=False)
+        ]
         return program
 
     def with_ciphertext_size(self, written: Program, size: int) -> Program:
@@ -242,29 +247,21 @@ class ExternalBuild:
         if any(self._uses_vectors(*each) for each in parts):
             entry.kind = "vectorised"
         if entry.kind == "vectorised" and stated == "portable":
-            entry.notes.append(
-                "Ranks as vectorised, though META.yml says portable: its code needs SIMD."
-            )
+            entry.notes.append(notes.NEEDS_VECTORS())
         if used and entry.kind == "portable" and not stated:
             entry.kind = "unknown"
-            entry.notes.append(
-                f"Whether {libraries.names(used)} uses vector instructions was not examined. "
-                "META.yml can state 'kind: portable' or 'kind: vectorised'."
-            )
+            entry.notes.append(notes.LIBRARY_UNEXAMINED(libraries=libraries.names(used)))
 
-    def _describe_glue(self, spec: BuildSpec) -> list[str]:
+    def _describe_glue(self, spec: BuildSpec) -> list[Note]:
         """Notes on what kembench chose or put around the scheme's own code."""
-        notes = []
+        found = []
         if titles := [self._subroutines[each.api].title for each in spec.subroutines]:
-            notes.append(f"Calls its checkout's {', '.join(sorted(titles))}.")
+            found.append(notes.SUBROUTINES(names=sorted(titles)))
         if self._folder.calls.setup:
-            notes.append("The set-up in its META.yml runs once, and is in no time or RAM.")
+            found.append(notes.SETUP_NOT_MEASURED())
         if self.sources.api is nist.ENCRYPTION:
-            notes.append(
-                "It is public-key encryption. Its encaps encrypts a random message, which is the "
-                "shared secret, and its decaps decrypts that."
-            )
-        return notes
+            found.append(notes.ENCRYPTION_AS_KEM())
+        return found
 
     def _own_kats(self, files: list[Path]) -> list[Path]:
         """Of a package's KAT files, leave out those of sets whose keys have other sizes."""
@@ -287,26 +284,25 @@ class ExternalBuild:
         )
         linked = symbols.table(toolchain, [program.executable])
         if RESEED in linked.defined:
-            entry.notes.append("Reseeds NIST's generator, whose slow AES is then part of its time.")
+            entry.notes.append(notes.RESEEDS())
         entry.notes += self._describe_glue(spec)
         if any(map(NTL.match, linked.undefined)):
-            entry.notes.append("Calls NTL.")
+            entry.notes.append(notes.CALLS_NTL())
         for name, (_, start) in LIBRARIES.items():
             if calls := sorted(n for n in linked.undefined if start.match(n) and n[:2] != "_Z"):
-                entry.notes.append(f"Calls {name} ({', '.join(calls[:3])}).")
+                entry.notes.append(notes.CALLS_LIBRARY(library=name, functions=calls[:3]))
                 outside |= name == "libcrypto"
         broken = [each for each in self.sources.broken if each in self._given.sources]
         if left_out := [each.name for each in broken if each.stem != "rng"]:
-            entry.notes.append(f"Left out {', '.join(left_out)}, which did not compile.")
+            entry.notes.append(notes.SOURCES_LEFT_OUT(files=left_out))
         own = symbols.table(toolchain, program.own_objects)
         defines_shake = any(map(shake.NAME.search, own.defined & linked.defined))
         calls_common_shake = any(map(shake.NAME.search, own.undefined - own.defined))
         private_shake = spec.private_shake or (defines_shake and not calls_common_shake)
         # SUPERCOP's randombytes has C linkage, so it cannot have served a call with C++ linkage.
         if spec.checksum and own.undefined & (self.sources.generator - GENERATOR):
-            entry.notes.append(
-                "checksumsmall was not checked: under SUPERCOP it draws from its own generator."
-            )
+            reason = "under SUPERCOP it draws from its own generator"
+            entry.notes.append(notes.KAT_NOT_CHECKED(file="checksumsmall", reason=reason))
             spec = replace(spec, checksum="")
         return replace(
             spec,

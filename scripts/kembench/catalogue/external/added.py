@@ -45,25 +45,17 @@ def _schemes(given: Argument, taken: set[str]) -> list[AddedScheme]:
     in_tree = len(groups) > 1
     if given.name and in_tree:
         raise UsageError(f"{given} holds several schemes. Give name= with the folder of one.")
-    before, schemes, here = set(taken), [], set()
+    schemes, here = [], set()
     for (wanted, interface), members in groups.items():
         stem = tree.plain_name(given.name) if given.name else wanted
         name = _unused(stem, taken, f"-{interface}" if wanted in here else "-added")
         here.add(wanted)
         found, used = [], set[str]()
         for member in members:
-            names = name, _unused(member.name, used, "")
-            former = None if given.name else member.former_name
-            former = former and (_unused(former[0], set(before), "-added"), former[1])
-            named = replace(
-                member, scheme=name, name=names[1], former_name=None if former == names else former
-            )
+            named = replace(member, scheme=name, name=_unused(member.name, used, ""))
             found.append(member.reader.implementation(named, in_tree=in_tree))
         found.sort(key=lambda each: (each.kind, each.name not in ("clean", "ref")))
-        formerly = [each.former_name[0] for each in found if each.former_name]
-        schemes.append(
-            AddedScheme(found, [name, *[wanted, given.root.name] * in_tree, *formerly], in_tree)
-        )
+        schemes.append(AddedScheme(found, [name, *[wanted, given.root.name] * in_tree], in_tree))
     return schemes
 
 
@@ -77,10 +69,6 @@ def load(values: list[Path], taken: set[str]) -> list[AddedScheme]:
         except OSError as error:
             raise UsageError(f"{given}: {error}. Make the whole folder readable.") from None
     return found
-
-
-def implementation_names(each: Implementation) -> list[str]:
-    return [each.name, *(each.former_name or ())[1:]]
 
 
 def named(schemes: list[AddedScheme], patterns: Mapping[str, list[str]]) -> list[AddedScheme]:
@@ -99,7 +87,7 @@ def filtered(
     found = []
     for scheme in schemes:
         every = scheme.implementations
-        kept = [each for each in every if not names or set(implementation_names(each)) & set(names)]
+        kept = [each for each in every if not names or each.name in names]
         if not scheme.in_tree:
             found += kept or every
         elif not categories or str(every[0].info.category) in categories:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kembench.catalogue.external import kats, layout, makefile, meta, vectorised
 from kembench.catalogue.external.argument import Argument
+from kembench.model import notes
 from kembench.model.primitive import KEM, PKE, SIGN
 from kembench.model.scheme import (
     BuildSpec,
@@ -57,7 +58,6 @@ class Member:
     scheme: str
     name: str
     category: int | None = None  # As its path states it.
-    former_name: tuple[str, str] | None = None
     set_name: str = ""  # As its path states it, if it lies in a package with several sets.
 
     @cached_property
@@ -204,12 +204,10 @@ class FolderReader:
             return spec
         every, sure = makefile.defines(external.files)
         used = sure if external.checkout else []
-        notes = [f"Built with its Makefile's {' '.join(used)}."] if used else []
-        if shown := " ".join([flag for flag in every if flag not in used][:6]):
-            notes.append(
-                f"Built without its Makefile's {shown}. META.yml can give them under 'defines'."
-            )
-        return replace(spec, flags=[*used, *spec.flags], notes=spec.notes + notes)
+        found = [notes.DEFINES_USED(flags=" ".join(used))] if used else []
+        if ignored := [flag for flag in every if flag not in used]:
+            found.append(notes.DEFINES_IGNORED(flags=" ".join(ignored[:6])))
+        return replace(spec, flags=[*used, *spec.flags], notes=spec.notes + found)
 
     def _describe(self, member: Member, features: list[str]) -> tuple[ExternalFolder, BuildSpec]:
         self.check()
@@ -307,5 +305,4 @@ class FolderReader:
             primitives=_PRIMITIVES[member.interface],
             external=lambda: described()[0],
             stated_kind=self.meta.kind,
-            former_name=member.former_name,
         )

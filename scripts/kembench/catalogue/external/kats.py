@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kembench.catalogue import vectors
 from kembench.catalogue.external.vectorised import text_of
+from kembench.model import notes
 from kembench.model.scheme import BuildSpec, ExternalFolder
 
 # What the records of each interface hold after the keys, and what such a scheme is called.
@@ -44,17 +45,18 @@ def _letters(name: str) -> str:
 
 def with_files(spec: BuildSpec, interface: str, candidates: list[Path]) -> BuildSpec:
     fields, whose = _OUTPUTS[interface]
-    usable, notes, generator, form = [], [], spec.generator, spec.form
+    usable, unusable, generator, form = [], [], spec.generator, spec.form
     for file in candidates:
         records = vectors.read(file)
         if not records or not any(map(records[0].get, fields)):
-            notes.append(f"{file.name} was not checked: it holds no {whose} records.")
+            unusable.append((file, f"it holds no {whose} records"))
         elif found := vectors.generator_of(records):
             usable.append(file)
             generator, form = found, "attached" if "sm" in records[0] else form
         else:
-            notes.append(f"{file.name} was not checked: its seeds are not NIST's.")
-    return replace(spec, vectors=usable, generator=generator, form=form, notes=spec.notes + notes)
+            unusable.append((file, "its seeds are not NIST's"))
+    noted = [notes.KAT_NOT_CHECKED(file=file.name, reason=why) for file, why in unusable]
+    return replace(spec, vectors=usable, generator=generator, form=form, notes=spec.notes + noted)
 
 
 def with_checksum(spec: BuildSpec, scheme: Path) -> BuildSpec:
@@ -63,5 +65,5 @@ def with_checksum(spec: BuildSpec, scheme: Path) -> BuildSpec:
     text = text_of([file]).strip("\ufeff \r\n\t").lower() if file.is_file() else ""
     if re.fullmatch("[0-9a-f]{64}", text):
         return replace(spec, checksum=text, form="attached")
-    notes = [f"{file.name} was not checked: it is not 64 hex digits."] if text.strip("0") else []
-    return replace(spec, notes=spec.notes + notes)
+    unusable = notes.KAT_NOT_CHECKED(file=file.name, reason="it is not 64 hex digits")
+    return replace(spec, notes=[*spec.notes, unusable]) if text.strip("0") else spec

@@ -96,8 +96,7 @@ def _package(whole: FolderReader, argument: Argument) -> list[Member]:
 
 
 def find(argument: Argument) -> list[Member]:
-    """The implementations under a folder. Where a tree gives one a better name than it would have
-    as a lone folder, that other name is kept as its former name."""
+    """The implementations under a folder."""
     root = argument.root
     whole = _reader(root, root.parent if _is_named_implementation(root) else root, argument)
     whole.check()
@@ -123,9 +122,8 @@ def find(argument: Argument) -> list[Member]:
         members = _scheme_in_checkout(reader, scheme, reader.stated_name or scheme.name)
     if not {each.path for each in alone} <= {each.path for each in members}:
         return alone  # Its own implementations come before those of a folder in it.
-    former = {each.path: (each.scheme, each.name) for each in alone}
     if members:
-        return [replace(each, former_name=former.get(each.path)) for each in members]
+        return members
     if not whole.owners:
         raise UsageError(
             f"{root} has no {whole.meta.api}. Add the folder that holds it, or name the header "

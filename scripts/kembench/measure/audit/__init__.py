@@ -4,7 +4,7 @@ from kembench.measure import valgrind
 from kembench.measure.audit import findings
 from kembench.measure.findings import add_cached
 from kembench.measure.session import Measurement, Session
-from kembench.results.columns import AUDIT_METRICS
+from kembench.model import metrics
 
 
 def _measure(session: Session) -> None:
@@ -19,7 +19,5 @@ MEASUREMENT = Measurement(
     _measure,
     order=60,
     by_default=False,
-    scheme_metrics=dict.fromkeys(
-        [*AUDIT_METRICS.values(), findings.SECRET_DIVISIONS, findings.ACCEPTED], "count"
-    ),
+    scheme_metrics=[x for x in metrics.KNOWN.values() if x.measurement == "audit"],
 )

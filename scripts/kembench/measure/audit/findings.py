@@ -7,10 +7,9 @@ from kembench.measure.audit.code import Disassembly, Division
 from kembench.measure.audit.leaks import Leak, judged
 from kembench.measure.audit.memcheck import Memcheck
 from kembench.measure.findings import Findings
+from kembench.model import metrics, notes
 from kembench.model.primitive import operation_of
-from kembench.model.run import Quantity
 from kembench.model.status import Status
-from kembench.results.columns import AUDIT_METRICS
 from kembench.runner.benchmark import Benchmark
 from kembench.targets.base import Target
 from kembench.targets.local import Emulated
@@ -77,7 +76,7 @@ def audit(benchmark: Benchmark) -> Findings:
             leaks, verdicts = _run(benchmark, code, divisions)
             findings.audited = audited_operations(benchmark)
         except valgrind.CannotRun as reason:
-            findings.notes.append(f"Branches and addresses were not audited: {reason}.")
+            findings.notes.append(notes.BRANCHES_NOT_AUDITED(reason=str(reason)))
     if benchmark.implementation.library:  # Most of its divisions belong to other algorithms.
         divisions = [each for each in divisions if verdicts.get(each) == "public"]
     leaks += [
@@ -90,23 +89,23 @@ def audit(benchmark: Benchmark) -> Findings:
     findings.tables["audit.csv"] = [list(leak) for leak in leaks]
 
     counts: dict[str, int | None] = {
-        metric: sum(leak.kind == kind and leak.fails for leak in leaks)
+        metric.name: sum(leak.kind == kind and leak.fails for leak in leaks)
         if findings.audited
         else None
-        for kind, metric in AUDIT_METRICS.items()
+        for kind, metric in metrics.FINDINGS.items()
     }
     counts["divisions"] = sum(leak.kind == "division" for leak in leaks)
     counts[SECRET_DIVISIONS] = sum(leak.kind == "division" and leak.fails for leak in leaks)
     counts[ACCEPTED] = sum(leak.verdict == "accepted" for leak in leaks)
     if shared := libraries.shared(used):
         counts["divisions"] = counts[SECRET_DIVISIONS] = None
-        findings.notes.append(f"Divisions in {libraries.names(shared)} were not audited.")
+        findings.notes.append(notes.DIVISIONS_NOT_AUDITED(libraries=libraries.names(shared)))
     elif benchmark.implementation.library:
         counts["divisions"] = None
         counts[SECRET_DIVISIONS] = counts[SECRET_DIVISIONS] if verdicts else None
-        findings.notes.append("Of a library's divisions, only those that ran are listed.")
+        findings.notes.append(notes.ONLY_DIVISIONS_THAT_RAN())
     findings.quantities = [
-        Quantity("", metric, count, "count", Status.UNSUPPORTED if count is None else Status.OK)
+        metrics.quantity("", metric, count, Status.UNSUPPORTED if count is None else Status.OK)
         for metric, count in counts.items()
     ]
     return findings

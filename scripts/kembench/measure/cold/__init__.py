@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from kembench.measure.session import COUNTER_UNIT, Measurement, Session
+from kembench.measure.session import Measurement, Session
 from kembench.measure.time import summary
 from kembench.measure.time.conclusion import time_all, workers_of
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.series import Series, Verdict
 from kembench.measure.time.timed import OptionalTiming, TimedBenchmark
+from kembench.model import metrics
 from kembench.model.primitive import operation_of
 from kembench.model.run import Quantity
 from kembench.runner.benchmark import Benchmark
@@ -28,12 +29,12 @@ class ColdTiming(OptionalTiming):
             for series, verdict in verdicts.items()
         ]
         primitive = self.benchmark.implementation.primitives[0]
-        return found + summary.totals(found, primitive, ("cold_time",))
+        return found + summary.totals(found, primitive)
 
 
 def _is_input_dependent(benchmark: Benchmark, operation: str) -> bool:
     """By the warm times, since cold calls differ from each other anyway."""
-    return Quantity(operation, "input_dependent", 1, "flag") in benchmark.results.quantities
+    return metrics.quantity(operation, "input_dependent", 1) in benchmark.results.quantities
 
 
 def _measure(session: Session) -> None:
@@ -68,6 +69,6 @@ MEASUREMENT = Measurement(
     by_default=False,
     runs_emulated=False,
     needs=("time",),
-    operation_metrics={"cold_time": COUNTER_UNIT},
-    scheme_metrics={"total_cold_time": COUNTER_UNIT},
+    operation_metrics=metrics.named("cold_time"),
+    scheme_metrics=metrics.named("total_cold_time"),
 )

@@ -4,7 +4,7 @@ import random
 
 from kembench.measure.energy import meters, trials
 from kembench.measure.session import Measurement, Session
-from kembench.model.run import Quantity
+from kembench.model import metrics
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
 from kembench.util import progress
@@ -44,7 +44,7 @@ def _conclude(session: Session, meter: meters.Meter, taken: Trials) -> None:
     doubtful = 0
     for (benchmark, operation), each in enough.items():
         with benchmark.attempt():
-            missing = Quantity(operation, "energy", None, "uJ", Status.UNSUPPORTED)
+            missing = metrics.quantity(operation, "energy", None, Status.UNSUPPORTED)
             benchmark.results.quantities.append(trials.quantity(operation, each) or missing)
             doubtful += benchmark.results.quantities[-1].status != Status.OK
     if doubtful:
@@ -75,5 +75,5 @@ MEASUREMENT = Measurement(
     order=20,
     by_default=False,
     runs_emulated=False,
-    operation_metrics={"energy": "uJ"},
+    operation_metrics=metrics.named("energy"),
 )

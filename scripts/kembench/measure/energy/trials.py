@@ -5,6 +5,7 @@ import statistics
 from dataclasses import dataclass
 
 from kembench.measure.energy.meters import EnergyUsed, Meter, NoMeter
+from kembench.model import metrics
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -80,4 +81,4 @@ def quantity(operation: str, trials: list[WindowPair]) -> Quantity | None:
     if mean <= half:
         return None
     status = Status.OK if half <= mean * PRECISION / 100 else Status.NOISY
-    return Quantity(operation, "energy", mean, "uJ", status, mean - half, mean + half)
+    return metrics.quantity(operation, "energy", mean, status, mean - half, mean + half)

@@ -12,6 +12,7 @@ from kembench.measure.time.inputs import Input, InputSource
 from kembench.measure.time.series import Series, Verdict
 from kembench.measure.time.timed import OptionalTiming
 from kembench.measure.time.workers import Calls, Workers
+from kembench.model import metrics
 from kembench.model.failure import Failure
 from kembench.model.run import Quantity
 from kembench.model.status import Status
@@ -98,5 +99,5 @@ class FunctionTiming(OptionalTiming):
             _check_present(series.samples["estimate"].min() / series.batch)
             found.append(summary.headline(series, verdict, self.function, METRIC))
             varies = int(verdict.chosen.input_dependent)
-            found.append(Quantity(self.function, "function_input_dependent", varies, "flag"))
+            found.append(metrics.quantity(self.function, "function_input_dependent", varies))
         return found

@@ -4,6 +4,7 @@ from kembench.measure import valgrind
 from kembench.measure.findings import add_cached
 from kembench.measure.memory import ram
 from kembench.measure.session import Measurement, Session
+from kembench.model import metrics
 
 
 def _measure(session: Session) -> None:
@@ -14,5 +15,5 @@ def _measure(session: Session) -> None:
 
 
 MEASUREMENT = Measurement(
-    "memory", _measure, order=40, operation_metrics=dict.fromkeys(["stack", "heap", "ram"], "bytes")
+    "memory", _measure, order=40, operation_metrics=metrics.named("stack", "heap", "ram")
 )

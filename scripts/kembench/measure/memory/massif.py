@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kembench.measure import valgrind
 from kembench.measure.findings import Findings
 from kembench.measure.memory import mappings
-from kembench.model.run import Quantity
+from kembench.model import metrics
 from kembench.runner.benchmark import Benchmark
 
 _OPTIONS = ["--tool=massif", "--peak-inaccuracy=0", "--massif-out-file=%p", "--max-snapshots=200"]
@@ -106,7 +106,7 @@ def measure(benchmark: Benchmark, allocates: bool) -> tuple[Findings, dict[str, 
             "ram": trace.peak.total,
         }
         findings.quantities += [
-            Quantity(operation, name, size, "bytes") for name, size in peaks.items()
+            metrics.quantity(operation, name, size) for name, size in peaks.items()
         ]
         findings.tables["memory.csv.gz"] += [[operation, *row] for row in trace.timeline]
         findings.files.append(("massif", operation, trace.text))

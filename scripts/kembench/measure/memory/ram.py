@@ -10,6 +10,8 @@ from kembench.measure import valgrind
 from kembench.measure.findings import Findings
 from kembench.measure.memory import mappings, massif
 from kembench.measure.memory.mappings import MemoryCalls, SystemCalls
+from kembench.model import metrics, notes
+from kembench.model.note import Note
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -19,10 +21,10 @@ _STACK_METRICS = ("stack", "stack_painted", "ram")
 _COUNTED = ("heap_counted", "leak")
 
 
-def _withhold(findings: Findings, metrics: Collection[str], operation: str | None = None) -> None:
+def _withhold(findings: Findings, names: Collection[str], operation: str | None = None) -> None:
     findings.quantities = [
         quantity._replace(value=None, status=Status.UNSUPPORTED)
-        if quantity.metric in metrics and operation in (None, quantity.operation)
+        if quantity.metric in names and operation in (None, quantity.operation)
         else quantity
         for quantity in findings.quantities
     ]
@@ -31,7 +33,7 @@ def _withhold(findings: Findings, metrics: Collection[str], operation: str | Non
 def _quantities(answers: list[dict[str, Any]], **keys: tuple[str, ...]) -> list[Quantity]:
     """One quantity for each answer and metric: the sum of the answer's values under those keys."""
     return [
-        Quantity(answer["operation"], metric, sum(answer[key] for key in summed), "bytes")
+        metrics.quantity(answer["operation"], metric, sum(answer[key] for key in summed))
         for answer in answers
         for metric, summed in keys.items()
     ]
@@ -44,13 +46,16 @@ def _limit_painting(findings: Findings, answers: list[dict[str, Any]], called: M
     for answer in answers:
         if answer["overflowed"]:
             _withhold(findings, counted, answer["operation"])
-            findings.notes.append(f"{answer['operation']} holds too many blocks to count them.")
+            findings.notes.append(notes.TOO_MANY_BLOCKS(operation=answer["operation"]))
     if unseen := [*called.mapping, *called.threads, *called.allocating, *called.unexamined]:
         _withhold(findings, counted)
-        withheld = "RAM is withheld" if alone else "The second method gives no heap"
+        reason = (
+            f"it calls {', '.join(unseen[:4])}, and painting cannot follow the memory taken there"
+        )
         findings.notes.append(
-            f"{withheld}: it calls {', '.join(unseen[:4])}, and painting cannot follow the memory "
-            "taken there." + (" Massif can, locally on Linux." if alone else "")
+            notes.RAM_WITHHELD(what="RAM", reason=f"{reason}. Massif can, locally on Linux")
+            if alone
+            else notes.HEAP_NOT_COUNTED(reason=reason)
         )
     if alone and called.threads:
         _withhold(findings, _STACK_METRICS)
@@ -63,13 +68,12 @@ def _add_mappings(findings: Findings, traced: dict[str, SystemCalls], called: Me
             _withhold(findings, _COUNTED, operation)
         if calls.starts_threads:
             _withhold(findings, [*_HEAP_METRICS, *_STACK_METRICS], operation)
-            findings.notes.append(
-                f"RAM of {operation} is withheld: it starts a thread or a process, whose stack "
-                "cannot be measured."
-            )
+            reason = "it starts a thread or a process, whose stack cannot be measured"
+            findings.notes.append(notes.RAM_WITHHELD(what=f"RAM of {operation}", reason=reason))
         elif calls.unsized:
             _withhold(findings, _HEAP_METRICS, operation)
-            findings.notes.append(f"RAM of {operation} is withheld: it attaches shared memory.")
+            reason = "it attaches shared memory"
+            findings.notes.append(notes.RAM_WITHHELD(what=f"RAM of {operation}", reason=reason))
         elif calls.peak:
             findings.quantities = [
                 quantity._replace(value=(quantity.value or 0) + calls.peak)
@@ -77,16 +81,15 @@ def _add_mappings(findings: Findings, traced: dict[str, SystemCalls], called: Me
                 else quantity
                 for quantity in findings.quantities
             ]
-            findings.notes.append(
-                f"{operation} maps {calls.peak:,} bytes without malloc, which count as heap."
-            )
+            findings.notes.append(notes.MAPS_MEMORY(operation=operation, size=calls.peak))
     # If no operation made these calls, a constructor may have, and taken memory for them.
     if (elsewhere := called.mapping + called.threads) and set(traced.values()) == {SystemCalls()}:
         _withhold(findings, _HEAP_METRICS)
-        findings.notes.append(
-            f"RAM is withheld: its code has calls of {', '.join(elsewhere[:4])} that no operation "
-            "made, so the operations may use memory that it took at start-up."
+        reason = (
+            f"its code has calls of {', '.join(elsewhere[:4])} that no operation made, so the "
+            "operations may use memory that it took at start-up"
         )
+        findings.notes.append(notes.RAM_WITHHELD(what="RAM", reason=reason))
 
 
 def _limit_start_up(findings: Findings, benchmark: Benchmark, held: int) -> None:
@@ -97,19 +100,17 @@ def _limit_start_up(findings: Findings, benchmark: Benchmark, held: int) -> None
         and benchmark.program.spec.outside_common_code
         and not benchmark.implementation.external
     ):
-        findings.notes.append(f"RAM leaves out about {held:,} bytes of heap taken at start-up.")
+        findings.notes.append(notes.HEAP_AT_START(size=held))
     elif held:
         _withhold(findings, [*_HEAP_METRICS, *_COUNTED])
-        findings.notes.append(
-            f"RAM is withheld: it takes about {held:,} bytes of heap at start-up, which its "
-            "operations may use."
-        )
+        reason = f"it takes about {held:,} bytes of heap at start-up, which its operations may use"
+        findings.notes.append(notes.RAM_WITHHELD(what="RAM", reason=reason))
 
 
-def _disagreements(findings: Findings) -> list[str]:
+def _disagreements(findings: Findings) -> list[Note]:
     sizes = {(f.operation, f.metric): f.value for f in findings.quantities if f.value is not None}
     return [
-        f"{operation}: massif reads {size:,.0f} bytes of {metric}, the second method {other:,.0f}."
+        notes.METHODS_DISAGREE(operation=operation, size=size, metric=metric, other=other)
         for (operation, metric), size in sizes.items()
         if (second := {"stack": "stack_painted", "heap": "heap_counted"}.get(metric))
         and (other := sizes.get((operation, second))) is not None
@@ -119,14 +120,12 @@ def _disagreements(findings: Findings) -> list[str]:
 
 def _limit_library(findings: Findings, benchmark: Benchmark, name: str) -> None:
     """The libraries allocate only by malloc, which is counted if they are static."""
-    findings.notes.append(
-        "RAM is by painting and counting, and leaves out what the library set up at start-up. "
-        "Massif would count its generator's new seed, and could make it choose other code."
-    )
+    findings.notes.append(notes.RAM_OF_LIBRARY())
     shared = libraries.shared(libraries.linked(benchmark.program))
     if any(each.name == f"lib{recipes()[name].links}" for each in shared):
         _withhold(findings, [*_HEAP_METRICS, *_COUNTED])
-        findings.notes.append("The heap is withheld: it can be counted only in a static library.")
+        reason = "it can be counted only in a static library"
+        findings.notes.append(notes.RAM_WITHHELD(what="The heap", reason=reason))
 
 
 def measure(benchmark: Benchmark) -> Findings:
@@ -140,7 +139,7 @@ def measure(benchmark: Benchmark) -> Findings:
         try:
             findings, traces = massif.measure(benchmark, any(a["allocations"] for a in answers))
         except valgrind.CannotRun as reason:
-            findings.notes.append(f"RAM is by painting, since massif could not run it: {reason}.")
+            findings.notes.append(notes.NO_MASSIF(reason=str(reason)))
     findings.quantities += _quantities(
         answers, stack_painted=("stack",), heap_counted=("heap",), leak=("leak",)
     )
@@ -154,7 +153,7 @@ def measure(benchmark: Benchmark) -> Findings:
         _limit_start_up(findings, benchmark, traces[benchmark.operations[0]].held_from_start)
     _limit_painting(findings, answers, called)
     findings.notes += [
-        f"{quantity.operation} leaks {quantity.value:,.0f} bytes a call."
+        notes.LEAK(operation=quantity.operation, size=quantity.value)
         for quantity in findings.quantities
         if quantity.metric == "leak" and quantity.value
     ]

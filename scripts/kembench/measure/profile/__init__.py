@@ -9,6 +9,7 @@ from kembench.measure.session import Measurement, Session
 from kembench.measure.time import counters
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.workers import Workers
+from kembench.model import metrics, notes
 from kembench.model.machine import BARE_METAL
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -37,9 +38,7 @@ def _count_instructions(benchmark: Benchmark) -> Findings:
             raise valgrind.CannotRun(f"Valgrind hides {hidden[0]}, so it may choose other code")
         return _for_library(benchmark, callgrind.measure(benchmark))
     except valgrind.CannotRun as reason:
-        return Findings(
-            notes=[f"No instruction counts, since callgrind could not run it: {reason}."]
-        )
+        return Findings(notes=[notes.NO_INSTRUCTIONS(reason=str(reason))])
 
 
 def count_instructions(session: Session, measurement: str) -> None:
@@ -99,5 +98,5 @@ MEASUREMENT = Measurement(
     "profile",
     _measure,
     order=50,
-    operation_metrics={"executed_instructions": "instructions", "random_bytes": "bytes"},
+    operation_metrics=metrics.named("executed_instructions", "random_bytes"),
 )

@@ -9,6 +9,7 @@ from kembench.measure.findings import Findings
 from kembench.measure.profile import callgraph, shares
 from kembench.measure.profile.callgraph import Costs, Function
 from kembench.measure.profile.shares import CallPath
+from kembench.model import metrics
 from kembench.model.primitive import operation_of
 from kembench.model.run import Quantity
 from kembench.model.status import Status
@@ -87,9 +88,9 @@ def _count_permutations(
     ran = {next((kinds[name] for name, _ in path[::-1] if kinds[name]), None) for path in weights}
     unknown = benchmark.entry.keccak != "common" and not any(ran)
     return [
-        Quantity(operation, metric, None, "count", Status.UNSUPPORTED)
+        metrics.quantity(operation, metric, None, Status.UNSUPPORTED)
         if unknown or metric in inlined or (metric in ran and not calls[metric])
-        else Quantity(operation, metric, calls[metric], "count")
+        else metrics.quantity(operation, metric, calls[metric])
         for metric in shares.rules()["permutations"]
     ]
 
@@ -155,17 +156,14 @@ def measure(benchmark: Benchmark) -> Findings:
         findings.tables["profiles.csv"] += [[operation, "instructions", *row] for row in rows]
         total = round(sum(weights.values()))
         quantities = [
-            Quantity(operation, "executed_instructions", total, "instructions"),
-            *(
-                Quantity(operation, f"instruction_share_{g}", by_group[g], "percent")
-                for g in by_group
-            ),
+            metrics.quantity(operation, "executed_instructions", total),
+            *(metrics.quantity(operation, f"instruction_share_{g}", by_group[g]) for g in by_group),
             *_count_permutations(benchmark, operation, graph, weights, locate),
         ]
         findings.quantities += [_of_one_call(each, calls[operation]) for each in quantities]
         if operation_of(operation).by_mean:
             findings.quantities.append(
-                Quantity(operation, "counted_calls", calls[operation], "count")
+                metrics.quantity(operation, "counted_calls", calls[operation])
             )
         findings.files.append(("callgrind", operation, texts[operation]))
     return findings

@@ -2,8 +2,8 @@
 
 from kembench.measure.findings import Findings
 from kembench.measure.profile.callgrind import calls_for_mean
+from kembench.model import metrics
 from kembench.model.primitive import operation_of
-from kembench.model.run import Quantity
 from kembench.runner.benchmark import Benchmark
 
 
@@ -15,10 +15,10 @@ def measure(benchmark: Benchmark) -> Findings:
             if (calls := calls_for_mean(first["instructions"])) > 1:
                 inputs = benchmark.on_saved_inputs([operation])
                 (sums,) = runner.ask("instructions", calls=calls, **inputs)
-            quantities.append(Quantity(operation, "counted_calls", calls, "count"))
+            quantities.append(metrics.quantity(operation, "counted_calls", calls))
         instructions, drawn = (round(sums[k] / calls, 1) for k in ("instructions", "random_bytes"))
         quantities += [
-            Quantity(operation, "executed_instructions", instructions, "instructions"),
-            Quantity(operation, "random_bytes", drawn, "bytes"),
+            metrics.quantity(operation, "executed_instructions", instructions),
+            metrics.quantity(operation, "random_bytes", drawn),
         ]
     return Findings(quantities=quantities)

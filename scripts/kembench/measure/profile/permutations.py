@@ -8,13 +8,14 @@ from pathlib import Path
 from kembench.build.ninja import first_error
 from kembench.build.symmetric import code
 from kembench.measure.session import Session
+from kembench.model import metrics
 from kembench.model.failure import Failure
 from kembench.model.primitive import operation_of
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
 
-_METRICS = ["keccak_permutations", "keccak_x2_permutations", "keccak_x4_permutations"]
+_METRICS = [each.name for each in metrics.PERMUTATIONS]
 # One call says little of an operation that retries, so as many are counted as these allow.
 _MOST_CALLS, _MOST_PERMUTATIONS = 256, 100_000
 
@@ -41,7 +42,7 @@ def count(benchmark: Benchmark, copy: Path) -> list[Quantity]:
             (mean,) = runner.ask("callgrind", calls=calls, **benchmark.on_saved_inputs([operation]))
             counts = [round(total / calls, 1) for total in mean["permutations"]]
         pairs = zip(_METRICS, counts, strict=True)
-        quantities += [Quantity(operation, metric, value, "count") for metric, value in pairs]
+        quantities += [metrics.quantity(operation, metric, value) for metric, value in pairs]
     return quantities
 
 

@@ -19,6 +19,7 @@ from kembench.measure.time import samples as sampling
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.statistics import half_width
 from kembench.measure.time.workers import Calls, Workers
+from kembench.model import metrics, notes
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 
@@ -133,7 +134,7 @@ class Sampler:
         findings, is_cut_short = Findings(tables={"profiles.csv": []}), False
         for operation, found in stacks.items():
             count = self._random_bytes[operation]
-            findings.quantities.append(Quantity(operation, "random_bytes", count, "bytes"))
+            findings.quantities.append(metrics.quantity(operation, "random_bytes", count))
             whole = [(process, sum((paths[at] for at in stack), ())) for process, stack in found]
             inside = [(process, shares.within_scheme(path)) for process, path in whole]
             cut_short = sum(a == b and bool(a[1]) for a, b in zip(whole, inside, strict=True))
@@ -143,9 +144,7 @@ class Sampler:
                 findings.tables["profiles.csv"] += [[operation, "time", *row] for row in rows]
                 findings.quantities += group_shares(operation, inside, is_sound[operation])
         if is_cut_short:
-            findings.notes.append(
-                "Its assembly hides some callers, so inclusive shares of time are lower bounds."
-            )
+            findings.notes.append(notes.CALLERS_HIDDEN())
         return findings
 
 
@@ -172,5 +171,5 @@ def group_shares(
         low, high = 100 * max(0, min(low, share - error)), 100 * min(1, max(high, share + error))
         status = Status.OK if is_undisturbed and high - low <= 2 * _PRECISION else Status.NOISY
         metric = f"time_share_{group}"
-        quantities.append(Quantity(operation, metric, 100 * share, "percent", status, low, high))
+        quantities.append(metrics.quantity(operation, metric, 100 * share, status, low, high))
     return quantities

@@ -4,6 +4,7 @@ from kembench.build import libraries
 from kembench.measure.findings import add_cached
 from kembench.measure.session import Measurement, Session
 from kembench.measure.size import rom
+from kembench.model import metrics, notes
 from kembench.model.failure import Failure
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -13,16 +14,16 @@ from kembench.util.hashing import digest
 def _why_not(benchmark: Benchmark, used: list[libraries.Library]) -> str | None:
     if benchmark.implementation.library:
         return (
-            "ROM is withheld: the library chooses its code at run time, so the linker cannot tell "
-            "what an operation uses."
+            "the library chooses its code at run time, so the linker cannot tell what an "
+            "operation uses"
         )
     if shared := libraries.shared(used):
         return (
-            f"ROM is withheld: it has code in a shared library ({libraries.names(shared)}). "
-            "A static library would be counted."
+            f"it has code in a shared library ({libraries.names(shared)}). "
+            "A static library would be counted"
         )
     if benchmark.program.spec.outside_common_code and not used:
-        return "ROM is withheld: its META.yml says that it runs outside the common code."
+        return "its META.yml says that it runs outside the common code"
     return None
 
 
@@ -37,20 +38,20 @@ def _measure(session: Session) -> None:
     logs = session.matrix.build_each(outputs, "Linking each operation alone")
 
     def read(benchmark: Benchmark) -> None:
-        notes = benchmark.entry.notes
+        noted = benchmark.entry.notes
         if reason := _why_not(benchmark, used[benchmark]):
-            notes.append(reason)
+            noted.append(notes.ROM_WITHHELD(reason=reason))
             return
         for path in filter(logs.__contains__, outputs[benchmark]):
             raise Failure(Status.BUILD_FAILED, "it does not link alone", logs[path])
         method = f"size of {list(map(digest, outputs[benchmark]))}"
         add_cached(benchmark, method, lambda each: rom.read_images(each.program, images[each]))
         if used[benchmark]:
-            notes.append(f"ROM includes what it uses of {libraries.names(used[benchmark])}.")
+            noted.append(notes.ROM_WITH_LIBRARIES(libraries=libraries.names(used[benchmark])))
 
     session.each("size", "Sizing", read)
 
 
 MEASUREMENT = Measurement(
-    "size", _measure, order=30, scheme_metrics={"rom": "bytes", "rom_with_common": "bytes"}
+    "size", _measure, order=30, scheme_metrics=metrics.named("rom", metrics.ROM)
 )

@@ -8,7 +8,7 @@ from kembench.build import assembly, bare_metal, binutils, lto
 from kembench.build.plan import ADAPTER, Program
 from kembench.measure.findings import Findings
 from kembench.measure.frames import short_name
-from kembench.model.run import Quantity
+from kembench.model import metrics
 from kembench.util import paths
 from kembench.util.files import write_if_changed
 
@@ -100,7 +100,7 @@ def read_images(program: Program, images: list[Image]) -> Findings:
         size["text"] -= sum(symbol.size for symbol in unreached[image.path])
         size["rom"] = size["text"] + size["data"]
         findings.quantities += [
-            Quantity(image.operation, name + image.suffix, count, "bytes")
+            metrics.quantity(image.operation, name + image.suffix, count)
             for name, count in size.items()
         ]
 

@@ -12,12 +12,13 @@ from kembench.measure.time import summary
 from kembench.measure.time.conclusion import workers_of
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.statistics import Estimate
+from kembench.model import metrics
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
 from kembench.util import progress
 
-_NAME, _UNIT = "throughput", "exchanges/s"
+_NAME = "throughput"
 _WINDOW_SECONDS = 0.04
 _MOST_ROUNDS = 5  # Times the least that an `ok` rate needs.
 
@@ -86,13 +87,13 @@ def _quantities(rates: dict[int, Rate], most: int) -> list[Quantity]:
     for count, rate in rates.items():
         status = Status.NOISY if rate.noise else Status.OK
         whole = replace(rate.interval, frequency=rate.frequency).estimate
-        found.append(summary.quantity("", f"throughput_on_{count}", whole, _UNIT, status))
+        found.append(summary.quantity("", f"throughput_on_{count}", whole, status))
         if count == most:
             found.append(found[-1]._replace(metric="throughput"))
         if count > 1 and 1 in rates:
             share = Estimate(*windows.efficiency(rate, count, rates[1]))
             status = Status.NOISY if rates[1].noise else status
-            found.append(summary.quantity("", f"efficiency_on_{count}", share, "percent", status))
+            found.append(summary.quantity("", f"efficiency_on_{count}", share, status))
     return found
 
 
@@ -102,7 +103,7 @@ def _conclude(session: Session, rounds: LoadRounds) -> None:
         own = {each.count: rates[each] for each in rounds.series[benchmark] if each in rates}
         benchmark.results.quantities += _quantities(own, len(rounds.cores))
         benchmark.entry.noise |= {
-            f"throughput_on_{count}": str(rate.noise) for count, rate in own.items() if rate.noise
+            f"throughput_on_{count}": rate.noise for count, rate in own.items() if rate.noise
         }
     rounds.workers.calibration.save()
     if rounds.physical < len(rounds.cores):
@@ -133,5 +134,5 @@ MEASUREMENT = Measurement(
     order=25,  # It warms the machine, so it follows the other timings.
     by_default=False,
     runs_emulated=False,
-    scheme_metrics={"throughput": _UNIT},
+    scheme_metrics=metrics.named(_NAME),
 )

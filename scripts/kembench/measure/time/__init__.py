@@ -1,10 +1,11 @@
 """--measure time: the cycles that each operation takes. docs/timing.md explains the method."""
 
-from kembench.measure.session import COUNTER_UNIT, Measurement, Session
+from kembench.measure.session import Measurement, Session
 from kembench.measure.time.conclusion import time_all, workers_of
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.series import Series
 from kembench.measure.time.timed import TimedBenchmark
+from kembench.model import metrics
 from kembench.model.primitive import operation_of
 
 
@@ -34,6 +35,6 @@ MEASUREMENT = Measurement(
     _measure,
     order=10,
     runs_emulated=False,
-    operation_metrics={"time": COUNTER_UNIT, "wall": "ns"},
-    scheme_metrics={"total_time": COUNTER_UNIT, "total_wall": "ns"},
+    operation_metrics=metrics.named("time", "wall"),
+    scheme_metrics=metrics.named("total_time", "total_wall"),
 )

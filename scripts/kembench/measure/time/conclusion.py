@@ -11,11 +11,11 @@ from kembench.measure.options import STATISTICS, TimingOptions
 from kembench.measure.session import Session
 from kembench.measure.time import counters
 from kembench.measure.time import samples as sampling
-from kembench.measure.time.noise import Cause
 from kembench.measure.time.rounds import Rounds
 from kembench.measure.time.series import Series, Verdict
 from kembench.measure.time.timed import TimedBenchmark
 from kembench.measure.time.workers import Workers
+from kembench.model.noise import Cause
 from kembench.model.primitive import REJECTIONS
 from kembench.model.run import TimingInfo
 from kembench.results.columns import KEY_COLUMNS
@@ -62,7 +62,7 @@ def _conclude_one(session: Session, timed: TimedBenchmark, ratio: float | None) 
     for series, verdict in verdicts.items():
         session.samples.append(_table(timed, series, verdict))
         if verdict.noise:
-            benchmark.entry.noise[timed.label(series)] = str(verdict.noise)
+            benchmark.entry.noise[timed.label(series)] = verdict.noise
 
 
 def _advise(session: Session, series: list[Series], what: str, is_doubted: bool) -> None:

@@ -12,11 +12,11 @@ from kembench.measure.time import noise, selection, uncertainty
 from kembench.measure.time import samples as sampling
 from kembench.measure.time.counters import Stopwatch
 from kembench.measure.time.inputs import Input
-from kembench.measure.time.noise import Noise
 from kembench.measure.time.samples import Samples
 from kembench.measure.time.selection import KeptSamples
 from kembench.measure.time.statistics import Values, point
 from kembench.measure.time.uncertainty import Interval
+from kembench.model.noise import BETWEEN_RUNS, Noise
 from kembench.model.primitive import find_operation
 from kembench.util.student import t_quantile
 
@@ -50,7 +50,7 @@ class Series:
     has_keys: bool = True
     repeats: bool = True  # Whether calls on one input should take the same time.
     known_dependence: bool | None = None  # On the input, if the samples cannot show it.
-    between_runs: float = uncertainty.BETWEEN_RUNS
+    between_runs: float = BETWEEN_RUNS
     batch: int = 1  # The calls in each sample. Samples and verdicts are those of whole batches.
     preparation: float = 0  # The nanoseconds that making one input takes.
     most_inputs: int = 500  # In one process.

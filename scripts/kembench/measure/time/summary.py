@@ -6,18 +6,23 @@ import numpy as np
 
 from kembench.measure.time.series import Series, Verdict
 from kembench.measure.time.statistics import QUANTILES, Estimate, point
+from kembench.model import metrics
 from kembench.model.primitive import LOADED_FORMS, REJECTIONS, Primitive
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 
 
-def quantity(operation: str, metric: str, found: Estimate, unit: str, status: Status) -> Quantity:
-    if math.isinf(found.half_width):
-        return Quantity(operation, metric, found.value, unit, status)
-    low = max(0.0, found.value - found.half_width)
-    return Quantity(
-        operation, metric, found.value, unit, status, low, found.value + found.half_width
+def quantity(
+    operation: str, metric: str, found: Estimate, status: Status, counted_in: str = ""
+) -> Quantity:
+    """`counted_in` is the unit of the counter, for a metric that has none of its own."""
+    plain = Quantity(
+        operation, metric, found.value, metrics.find(metric).unit or counted_in, status
     )
+    if math.isinf(found.half_width):
+        return plain
+    low, high = max(0.0, found.value - found.half_width), found.value + found.half_width
+    return plain._replace(low=low, high=high)
 
 
 def _distribution(series: Series, verdict: Verdict, status: Status) -> list[Quantity]:
@@ -38,7 +43,7 @@ def _distribution(series: Series, verdict: Verdict, status: Status) -> list[Quan
         found = series.interval(chosen, name).estimate
         is_narrow = math.isfinite(found.percent) if name == "p99" else found.percent <= goal
         own = status if is_narrow else Status.NOISY
-        quantities[name] = quantity(series.operation, f"time_{name}", found, series.unit, own)
+        quantities[name] = quantity(series.operation, f"time_{name}", found, own, series.unit)
     return list(quantities.values())
 
 
@@ -46,7 +51,7 @@ def headline(series: Series, verdict: Verdict, operation: str, metric: str) -> Q
     """The time of one call alone, with its interval and status."""
     found, status = verdict.interval.estimate, Status.NOISY if verdict.noise else Status.OK
     one_call = Estimate(found.value / series.batch, found.half_width / series.batch)
-    return quantity(operation, metric, one_call, series.unit, status)
+    return quantity(operation, metric, one_call, status, series.unit)
 
 
 def of_series(series: Series, verdict: Verdict) -> list[Quantity]:
@@ -55,8 +60,8 @@ def of_series(series: Series, verdict: Verdict) -> list[Quantity]:
     if operation in REJECTIONS:
         valid = REJECTIONS[operation].operation
         return [
-            quantity(valid, f"{operation}_time", verdict.interval.estimate, unit, status),
-            Quantity(valid, f"{operation}_input_dependent", int(chosen.input_dependent), "flag"),
+            quantity(valid, f"{operation}_time", verdict.interval.estimate, status, unit),
+            metrics.quantity(valid, f"{operation}_input_dependent", int(chosen.input_dependent)),
         ]
 
     kept, counter, statistic = (
@@ -65,54 +70,50 @@ def of_series(series: Series, verdict: Verdict) -> list[Quantity]:
         series.statistic,
     )
 
-    def plain(metric: str, value: float | None, own_unit: str) -> Quantity:
-        return Quantity(operation, metric, value, own_unit, status)
+    def plain(metric: str, value: float | None) -> Quantity:
+        return metrics.quantity(operation, metric, value, status)
 
-    wall = quantity(
-        operation, "wall", series.interval(chosen, statistic, "ns").estimate, "ns", status
-    )
+    wall = quantity(operation, "wall", series.interval(chosen, statistic, "ns").estimate, status)
     if base := LOADED_FORMS.get(operation):
         return [
             headline(series, verdict, base, "loaded_time"),
             wall._replace(operation=base, metric="loaded_wall"),
-            Quantity(base, "loaded_input_dependent", int(chosen.input_dependent), "flag"),
+            metrics.quantity(base, "loaded_input_dependent", int(chosen.input_dependent)),
         ]
     rate, low, high = (1e9 / ns if ns else None for ns in (wall.value, wall.high, wall.low))
     quantities = [
-        quantity(operation, "time", verdict.interval.estimate, unit, status),
+        quantity(operation, "time", verdict.interval.estimate, status, unit),
         wall,
-        Quantity(operation, "ops_per_second", rate, "ops/s", status, low, high),
-        Quantity(operation, "input_dependent", int(chosen.input_dependent), "flag"),
+        plain("ops_per_second", rate)._replace(low=low, high=high),
+        metrics.quantity(operation, "input_dependent", int(chosen.input_dependent)),
         *_distribution(series, verdict, status),
-        plain("samples", len(kept), "count"),
-        plain("slices", len(np.unique(kept["process"])), "count"),
-        plain("kept", 100 * len(kept) / len(series.samples), "percent"),
-        plain("raw_mean", float(series.samples["raw"].mean()), counter.unit),
+        plain("samples", len(kept)),
+        plain("slices", len(np.unique(kept["process"]))),
+        plain("kept", 100 * len(kept) / len(series.samples)),
+        plain("raw_mean", float(series.samples["raw"].mean()))._replace(unit=counter.unit),
     ]
     if counter.unit == "cycles":
         error = point(kept["estimate"], statistic) / point(kept["raw"], statistic) - 1
-        quantities.append(plain("estimate_error", 100 * error, "percent"))
+        quantities.append(plain("estimate_error", 100 * error))
         if kept["instructions"].all():
             retired = kept["instructions"] - counter.instruction_overhead
-            quantities.append(plain("instructions", point(retired, statistic), "instructions"))
+            quantities.append(plain("instructions", point(retired, statistic)))
     return quantities
 
 
-def totals(
-    quantities: list[Quantity], primitive: Primitive, metrics: tuple[str, ...] = ("time", "wall")
-) -> list[Quantity]:
+def totals(quantities: list[Quantity], primitive: Primitive) -> list[Quantity]:
     """The operations share their processes, so their errors add as if wholly correlated."""
 
     def add(values: list[float | None]) -> float | None:
         return None if None in values else sum(value or 0 for value in values)
 
     found = []
-    for metric in metrics:
-        names = primitive.with_loaded_form if metric.startswith("loaded_") else primitive.summed
-        parts = [each for each in quantities if each.metric == metric and each.operation in names]
+    for metric in (each for each in metrics.KNOWN.values() if each.total):
+        names = primitive.with_loaded_form if metric.on_loaded_key else primitive.summed
+        parts = [x for x in quantities if x.metric == metric.name and x.operation in names]
         if len(parts) == len(names):
             status = Status.OK if all(each.status == Status.OK for each in parts) else Status.NOISY
             value = add([each.value for each in parts])
             low, high = add([each.low for each in parts]), add([each.high for each in parts])
-            found.append(Quantity("", f"total_{metric}", value, parts[0].unit, status, low, high))
+            found.append(Quantity("", metric.total, value, parts[0].unit, status, low, high))
     return found

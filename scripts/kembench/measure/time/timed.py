@@ -96,8 +96,7 @@ class TimedBenchmark:
 
     def quantities(self, verdicts: dict[Series, Verdict]) -> list[Quantity]:
         found = [each for pair in verdicts.items() for each in summary.of_series(*pair)]
-        metrics = "time", "wall", "loaded_time", "loaded_wall"
-        return found + summary.totals(found, self.benchmark.implementation.primitive, metrics)
+        return found + summary.totals(found, self.benchmark.implementation.primitive)
 
 
 @dataclass

@@ -8,10 +8,7 @@ import numpy as np
 from kembench.measure.time.samples import Samples
 from kembench.measure.time.selection import KeptSamples
 from kembench.measure.time.statistics import Estimate, Values, estimate
-
-# A run cannot see what stays the same from its start to its end, such as the load that other
-# machines put on a shared cache. `check_timing.py repeat` tests this allowance for it.
-BETWEEN_RUNS = 0.003
+from kembench.model.noise import BETWEEN_RUNS
 
 # The most that a counter's steps can shift each statistic of a constant time, in steps.
 _ROUNDING = {"mean": 0.25, "iqm": 0.5}

@@ -12,12 +12,13 @@ from kembench.analysis.comparison.sources import ComparedRun
 from kembench.analysis.inference import ALPHA
 from kembench.analysis.ranking import amount, kind_name
 from kembench.analysis.report_data import Part, primitives_of, total_name
-from kembench.analysis.rows import TOTAL, buffers
+from kembench.analysis.rows import TOTAL
+from kembench.model import notes
+from kembench.model.primitive import buffers
 from kembench.model.status import Status
 from kembench.report.comparison import normalised, tables
 from kembench.report.document import Chapter, Document
 from kembench.report.setting import describe, origin, title
-from kembench.report.table import category_notes
 from kembench.util.text import listing
 
 _MOST_SWAPS = 4
@@ -44,9 +45,9 @@ def document(comparisons: list[Comparison], unrelated: list[ComparedRun]) -> Doc
         (details if totals.lines else main).append(tables.space(each))
         (details if totals.lines else main).append(tables.exact_values(each))
         chapters.append(Chapter(each.title, main, details))
-    notes = [note for run in runs for note in run.notes]
+    remarks = [note for run in runs for note in run.notes]
     if unrelated:
-        notes.append(f"Nothing in common with A: {listing(run.name for run in unrelated)}.")
+        remarks.append(f"Nothing in common with A: {listing(run.name for run in unrelated)}.")
     return Document(
         title=title(primitives, "comparison"),
         subtitle="; ".join(f"{run.letter}: {run.name}" for run in runs) + ".",
@@ -55,7 +56,7 @@ def document(comparisons: list[Comparison], unrelated: list[ComparedRun]) -> Doc
         chapters=chapters,
         method=_method(comparisons),
         provenance={run.letter: f"{run.name}. {describe(run)}" for run in runs},
-        notes=list(dict.fromkeys(notes)),
+        notes=list(dict.fromkeys(remarks)),
     )
 
 
@@ -161,7 +162,8 @@ def _changes_of_rank(each: Comparison) -> Iterator[str]:
         swaps.append(f"{count - len(swaps)} more")
     if swaps:
         yield f"Changes of rank in {each.second.letter}: {listing(swaps)}."
-    yield from category_notes(named)
+    caveats = (note for row in named for note in row.notes if note.kind == notes.CATEGORY.name)
+    yield from dict.fromkeys(note.text for note in caveats)
 
 
 def _unpaired(each: Comparison) -> Iterator[str]:

@@ -11,11 +11,11 @@ from kembench.analysis.ranking import amount, bounds
 from kembench.analysis.report_data import total_name
 from kembench.analysis.rows import TOTAL, Row
 from kembench.report.document import Plot
+from kembench.report.footnotes import Marks, marked, prefix_of
 from kembench.report.plots.canvas import Scale
-from kembench.report.plots.pages import Drawing, Page, key_to_marks, rows_on
+from kembench.report.plots.pages import Drawing, Page, rows_on
 from kembench.report.plots.row_chart import RowChart, row_pages
 from kembench.report.plots.style import INK, look
-from kembench.report.table import Cell, marks, prefix_of
 
 # Drawing is slow, so the comparisons share out this many rows. The tables have them all.
 MOST_ROWS = 240
@@ -41,10 +41,10 @@ def drawings(each: Comparison, most: int = MOST_ROWS) -> Iterator[Drawing]:
         found = found[: most // 2] + found[most // 2 - most :]
     changes = {change.pair.row: change for change in found}
     order = sorted(changes, key=lambda row: amount(changes[row].first))
-    key = key_to_marks(order, (prefix_of([change.first, change.second]) for change in found))
-    caption = " ".join(filter(None, [caption, key]))
     for ending, page in row_pages(order):
-        plot = Plot(each.file_name("compare") + ending, each.title, caption)
+        times = (x for row in rows_on(page) for x in (changes[row].first, changes[row].second))
+        key = Marks(rows_on(page)).caption(prefix_of(times))
+        plot = Plot(each.file_name("compare") + ending, each.title, f"{caption} {key}".strip())
         yield Drawing(plot, partial(_draw, each, page, changes))
 
 
@@ -53,8 +53,10 @@ def _name(each: Comparison, operation: str) -> str:
 
 
 def _draw(each: Comparison, page: Page, changes: dict[Row, Change]) -> Figure:
+    marks = Marks(rows_on(page))
+
     def name(row: Row) -> str:
-        label = Cell(each.label(changes[row].pair), marks=marks(row)).marked
+        label = marked(each.label(changes[row].pair), marks.of(row))
         return prefix_of([changes[row].first, changes[row].second]) + label
 
     def ratio(row: Row) -> str:
@@ -68,8 +70,9 @@ def _draw(each: Comparison, page: Page, changes: dict[Row, Change]) -> Figure:
         footer = f"{_name(each, shown[0].operation)} time over its run's mean: ● {a}, ○ {b}"
         times = [amount(c.first) for c in shown], [amount(c.second) for c in shown]
         series = [[time / geometric_mean(own) for time in own] for own in times]
-    chart = RowChart(page, each.subject.schemes, name, footer, ratio)
-    (axes,) = chart.axes().values()
+    chart = RowChart(page, each.subject.schemes, name, ratio)
+    chart.label(footer)
+    (axes,) = chart.axes()
     intervals = {c.pair.row: bounds(c.ratio) for c in shown if c.ratio and c.error}
     values = [1, *(value for own in series for value in own)]
     values += [end for ends in intervals.values() for end in ends if 0.5 < end < 2]
@@ -81,6 +84,6 @@ def _draw(each: Comparison, page: Page, changes: dict[Row, Change]) -> Figure:
     chart.whiskers(axes, intervals, scale.low)
     for hollow, own in enumerate(series):
         for (row, y), value in zip(chart.y.items(), own, strict=True):
-            fill = "none" if hollow else look(row, each.subject).colour
+            fill = "none" if hollow else look(row, each.subject.schemes).colour
             axes.plot(value, y, "o", mfc=fill, mec=INK, mew=0.5, markersize=3.5 + 2 * hollow)
     return chart.figure

@@ -10,10 +10,12 @@ from kembench.analysis.comparison.changes import TIMED, Change, Comparison
 from kembench.analysis.comparison.sources import UNSTATED
 from kembench.analysis.ranking import bounds, groups, kind_name, ratio, scaled
 from kembench.analysis.report_data import Part, sum_of_operations
-from kembench.analysis.rows import ROM, SIZES, TOTAL, Row
+from kembench.analysis.rows import TOTAL, Row
+from kembench.model import metrics
+from kembench.model.metrics import ROM
 from kembench.model.run import Quantity
 from kembench.model.scheme import Kind
-from kembench.report.setting import buffer_title, describe
+from kembench.report.setting import describe
 from kembench.report.table import Cell, Line, Table, number, numeric, plain, text
 from kembench.report.tables.common import names, or_status, rank_cell
 from kembench.util.text import factor, listing, probability, significant
@@ -21,8 +23,7 @@ from kembench.util.text import factor, listing, probability, significant
 KINDS = get_args(Kind)
 _MOST_REMARKS = 40  # Every page of a LaTeX table repeats them.
 # A shared secret's size is a convention, and no cost.
-_SPACE = {size: buffer_title(size.removesuffix("_bytes")) for size in SIZES if size != "ss_bytes"}
-_SPACE |= {"stack": "stack", "ram": "RAM", ROM: "ROM"}
+_SPACE = [x for x in metrics.SIZES if x.name != "ss_bytes"] + metrics.named("stack", "ram", ROM)
 
 
 def _time(time: Quantity | None) -> Cell:
@@ -50,7 +51,7 @@ def comparison_table(
 ) -> Table:
     name, subject = each.file_name(stem), each.subject.schemes
     setting = " ".join(f"{run.letter}: {describe(run)}" for run in each.runs)
-    return Table(name, title, caption, lines, remarks, setting, subject)
+    return Table(caption, lines, remarks, name, title, setting, subject)
 
 
 def _remarks(each: Comparison) -> list[str]:
@@ -134,18 +135,20 @@ def space(each: Comparison) -> Table:
     """Sizes, RAM and ROM. Between two runs, it has only those that changed."""
     a, b = each.first.letter, each.second.letter
     pairs = {pair.row: pair for pair in each.pairs}
-    lines: dict[tuple[Cell, ...], Line] = {}
+    lines: dict[tuple[str, ...], Line] = {}
     for group, rows in groups(pairs, by_kind=False).items():
-        for row, (metric, what) in product(rows, _SPACE.items()):
-            first, second = pairs[row].first.get(metric), pairs[row].second.get(metric)
+        for row, metric in product(rows, _SPACE):
+            first, second = pairs[row].first.get(metric.name), pairs[row].second.get(metric.name)
             if not (first and second) or (each.between_runs and first.value == second.value):
                 continue
             cells = names(row, each.several_builds)
-            if metric in SIZES:  # All of a scheme's implementations share one line.
+            if metric.of_scheme:  # All of a scheme's implementations share one line.
                 cells = text({"scheme": row.scheme, "impl": "", "build": ""})
-            cells |= text({"what": what}) | numeric({a: number(first), b: number(second)})
+            cells |= text({"what": metric.title}) | numeric({a: number(first), b: number(second)})
             cells |= numeric({f"{b}/{a}": number(ratio(second, first), factor)})
-            lines.setdefault(tuple(cells.values()), Line(group.title, cells, [row]))
+            lines.setdefault(
+                tuple(cell.text for cell in cells.values()), Line(group.title, cells, [row])
+            )
     caption = "Sizes, peak RAM and ROM with the common code"
     caption += ", where they differ." if each.between_runs else "."
     remarks = [] if _timed(each) else _remarks(each)
@@ -164,7 +167,9 @@ def exact_values(each: Comparison) -> Table:
                 cells |= numeric(
                     {"change": plain(value.growth if value.first else None, exact.percent)}
                 )
-                lines.append(Line(criterion.title[0].upper() + criterion.title[1:], cells, []))
+                lines.append(
+                    Line(criterion.title[0].upper() + criterion.title[1:], cells, [value.pair.row])
+                )
     caption = "Counts of instructions and of bytes that differ. They carry no noise."
     return comparison_table(each, "exact", f"{each.title}, exact values", caption, lines, [])
 
@@ -196,4 +201,4 @@ def overview(comparisons: list[Comparison], part: Part) -> Table:
     setting = " ".join(f"{r.letter}: {describe(r)}" for r in [first, *(x.second for x in timed)])
     subject = frozenset(scheme for each in timed for scheme in each.subject.schemes)
     name, title = f"overview{part.ending}", part.title("Side by side")
-    return Table(name, title, caption, lines, [], setting, subject)
+    return Table(caption, lines, [], name, title, setting, subject)

@@ -1,7 +1,9 @@
 """The opening of a report in the terminal, shortened until it fits on one screen."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from rich.console import Console
@@ -9,6 +11,7 @@ from rich.text import Text
 
 from kembench.analysis.headline import STANDARDS
 from kembench.report.document import BETTER, Document
+from kembench.report.footnotes import Footnote
 from kembench.report.formats.terminal import lines_of, wrapped
 from kembench.report.table import Line, Table
 from kembench.util.text import printable
@@ -22,33 +25,35 @@ class _Room(NamedTuple):
     """The most that is printed. None is no limit."""
 
     rows: int | None = None  # Of a category.
-    remarks: int | None = None  # Of a table.
     sentences: int | None = None  # On a primitive.
     extras: bool = False  # Whether the tables that are marked `if_room` are printed.
 
 
-def show(document: Document, console: Console, wanted: set[str]) -> set[str]:
-    """Returns the footnotes that it printed. Notes are the first to go, and then slow schemes.
-
-    The tables that are `wanted` are not shortened, and do not wait for room."""
+def show(document: Document, console: Console, wanted: set[str]) -> set[Footnote]:
+    """Returns the footnotes that it printed. Slow schemes are the first to go, and no row is shown
+    without its notes. The tables that are `wanted` are whole, and do not wait for room."""
     whole = any(table.name in wanted for table in document.overview)
     extras = [table for table in document.tables() if table.if_room and table.name not in wanted]
     longest = max(len(lines) for table in document.overview for _, lines in table.sections())
     rooms = [_Room(extras=True), _Room()]
-    rooms += [_Room(rows, 1) for rows in range(min(longest, MOST_LINES), _FEW - 1, -1)]
-    rooms += [_Room(rows, 0, most) for rows in range(_FEW, 0, -1) for most in range(_FEW, 0, -1)]
-    for room in rooms:
-        seen: set[str] = set()
+    rooms += [_Room(rows) for rows in range(min(longest, MOST_LINES), _FEW - 1, -1)]
+    rooms += [_Room(rows, most) for rows in range(_FEW, 0, -1) for most in range(_FEW, 0, -1)]
+
+    @cache
+    def screen(room: _Room) -> tuple[list[Text], set[Footnote]]:
+        seen: set[Footnote] = set()
         lines = list(_opening(document, console, room))
         for table in [_shortened(each, room) for each in document.overview] + extras * room.extras:
             lines += lines_of(table, console, seen)
         for table in [] if room.extras else extras:
             lines += wrapped(f"{table.title}: --tables {table.name}", console)
-        lines += [] if wanted else wrapped(_MORE, console, "dim")
-        if whole or len(lines) <= MOST_LINES:
-            break
-    for line in lines:
-        console.print(line, soft_wrap=True)
+        return lines + ([] if wanted else wrapped(_MORE, console, "dim")), seen
+
+    def fits(room: _Room) -> bool:
+        return whole or len(screen(room)[0]) <= MOST_LINES
+
+    lines, seen = screen(rooms[0 if fits(rooms[0]) else bisect_left(rooms[:-1], True, key=fits)])
+    console.print(*lines, sep="\n", soft_wrap=True)
     return seen
 
 
@@ -91,8 +96,7 @@ def _shortened(table: Table, room: _Room) -> Table:
         for index, line in enumerate(section)
         if room.rows is None or index < room.rows or is_needed(line)
     ]
-    kept = list(table.remarks[: room.remarks])
-    lost = {"slower scheme": len(table.lines) - len(lines), "note": len(table.remarks) - len(kept)}
-    if what := " and ".join(f"{n} {name}{'s' * (n > 1)}" for name, n in lost.items() if n):
-        kept.append(f"Not shown: {what}. --tables best prints everything.")
-    return replace(table, lines=lines, remarks=kept)
+    if not (lost := len(table.lines) - len(lines)):
+        return table
+    remark = f"Not shown: {lost} slower scheme{'s' * (lost > 1)}. --tables best prints everything."
+    return replace(table, lines=lines, remarks=[*table.remarks, remark])

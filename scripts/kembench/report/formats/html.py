@@ -5,16 +5,20 @@ import hashlib
 import json
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 import jinja2
 
 from kembench.analysis.rows import Row
+from kembench.report.chart import Panel
 from kembench.report.document import BETTER, Document
+from kembench.report.footnotes import NOISY, PREFIXES
 from kembench.report.formats import latex, spreadsheet
-from kembench.report.table import INPUT_DEPENDENT, MARKS, NOISY, Table, spelled
-from kembench.util.text import printable
+from kembench.report.table import Table
+from kembench.util.text import compact, printable
 
 _PAGE = Path(__file__).parents[1] / "page"
+_LONGEST_BAR = 4  # Times the median. A longer one is cut, so that the others stay legible.
 _FACETS = ("category", "family", "implementation")  # What the page can filter lines by.
 
 
@@ -47,17 +51,21 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters["text"] = printable
-    environment.filters["spelled"] = spelled
+    environment.filters.update(compact=compact, scale=_scale)
     environment.filters["base64"] = _base64
     environment.globals.update(better=BETTER, csv=lambda table: spreadsheet.table(table).encode())
-    environment.globals.update(
-        script_data=_script_data, marks=MARKS, noisy=NOISY, input_dependent=INPUT_DEPENDENT
-    )
+    environment.globals.update(script_data=_script_data, noisy=NOISY, prefixes=PREFIXES)
     return environment.get_template("report.html.jinja")
 
 
 def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
+
+
+def _scale(panel: Panel) -> float:
+    """The value at the end of a chart's axis."""
+    totals = [sum(parts) for parts in panel.values.values()]
+    return max(total for total in totals if total <= _LONGEST_BAR * median(totals))
 
 
 def _facets(row: Row) -> list[str]:
@@ -71,19 +79,23 @@ def _units(table: Table) -> list[str]:
 
 def _script_data(table: Table) -> str:
     """What the script needs to filter a table and to copy it as LaTeX."""
+    style, columns = latex.TableStyle(table), table.columns
     sections = [
         {
-            "latex": latex.heading(table, title),
-            "lines": [{"latex": latex.line(x), "facets": [*map(_facets, x.rows)]} for x in lines],
+            "latex": latex.heading(style, columns, title),
+            "lines": [
+                {"latex": latex.line(style, columns, x), "facets": [*map(_facets, x.rows)]}
+                for x in lines
+            ],
         }
         for title, lines in table.sections()
     ]
     data = {
         "units": _units(table),
         "byImplementation": table.by_implementation,
-        "head": latex.head(table),
-        "continued": latex.head(table, continued=True),
-        "foot": latex.foot(table),
+        "head": latex.head(style, latex.Float(columns, [])),
+        "continued": latex.head(style, latex.Float(columns, [], number=2)),
+        "foot": latex.foot(style),
         "linesPerFloat": latex.LINES_PER_FLOAT,
         "sections": sections,
     }

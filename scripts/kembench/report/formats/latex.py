@@ -1,96 +1,102 @@
-"""Tables for pdflatex. They need booktabs, and shrink to the page if graphicx is loaded."""
+"""Tables for pdflatex, with booktabs. A style says how they are split, set and marked."""
 
-import re
-import unicodedata
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from kembench.report.table import INPUT_DEPENDENT, NOISY, Cell, Line, Table, spelled
-from kembench.util.text import code_point, printable
+from kembench.report.footnotes import PREFIXES
+from kembench.report.formats.tex import escape
+from kembench.report.table import Cell, Column, Line, Table
 
 LINES_PER_FLOAT = 42  # With a caption and footnotes, this fills the article class's page.
-
-_SPELLINGS = {char: "\\" + char for char in "&%$#_{}"} | {
-    "\\": r"$\backslash$",
-    "~": r"$\sim$",
-    "^": r"\^{}",
-    "<": "$<$",
-    ">": "$>$",
-    "|": "$|$",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    '"': "''",
-    "`": "{}'",
-    "×": r"$\times$",
-    "±": r"$\pm$",
-    "µ": r"$\mu$",
-    "−": "$-$",
-    "–": "--",
-    "→": r"$\to$",
-    "ß": r"\ss{}",
-    "ø": r"\o{}",
-}
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030c\u0327", "`'^~\"vc", strict=True))
-_SPECIAL = re.compile(r"-(?=-)|[^A-Za-z0-9 .,:;()/+=-]")
 _LONGEST_CELL = 300  # TeX gives up on a box wider than about five metres.
 
-
-def escape(text: str) -> str:
-    return _SPECIAL.sub(_spell, printable(text))
+Sections = list[tuple[str, list[Line]]]
 
 
-def _spell(found: re.Match[str]) -> str:
-    char = found[0]
-    if char in _SPELLINGS:
-        return _SPELLINGS[char]
-    if char.isascii():
-        return "-{}" if char == "-" else char
-    apart = unicodedata.normalize("NFD", char)
-    if apart[0].isascii() and apart[0].isalpha() and apart[1:] in _ACCENTS:
-        return f"\\{_ACCENTS[apart[1:]]}{{{apart[0]}}}"
-    return f"{{{code_point(char)}}}"
+class Float(NamedTuple):
+    """A part of a table that fits on a page."""
+
+    columns: Sequence[Column]
+    sections: Sections
+    number: int = 1
+    out_of: int = 1
 
 
-def table(source: Table) -> str:
-    """One float, or several if the table is longer than a page."""
-    pages: list[list[str]] = [[]]
-    for title, section in source.sections():
-        for start in range(0, len(section), LINES_PER_FLOAT - 1):
-            lines = section[start : start + LINES_PER_FLOAT - 1]
-            if len(pages[-1]) + 1 + len(lines) > LINES_PER_FLOAT:
-                pages.append([])
-            pages[-1] += [heading(source, title), *map(line, lines)]
-    ending = foot(source)
-    return "".join(
-        head(source, continued=index > 0) + "".join(page) + ending
-        for index, page in enumerate(pages)
-    )
+class TableStyle:
+    """A report's style. The page is not known, so a table shrinks to it if graphicx is loaded."""
 
+    environment = "table*"
 
-def head(source: Table, continued: bool = False) -> str:
-    title = escape(source.title)
-    caption = rf"\caption{{{title}. {escape(source.full_caption)}}}\label{{tab:{source.name}}}"
-    alignment = "".join("r" if column.numeric else "l" for column in source.columns)
-    return "\n".join(
-        [
-            r"\begin{table*}[tp]",
+    def __init__(self, source: Table) -> None:
+        self.source = source
+
+    def split(self) -> Iterator[tuple[Sequence[Column], Sections]]:
+        page: Sections = []
+        for title, section in self.source.sections():
+            for start in range(0, len(section), LINES_PER_FLOAT - 1):
+                lines = section[start : start + LINES_PER_FLOAT - 1]
+                if sum(1 + len(each) for _, each in page) + 1 + len(lines) > LINES_PER_FLOAT:
+                    yield self.source.columns, page
+                    page = []
+                page.append((title, lines))
+        yield self.source.columns, page
+
+    def text(self, text: str) -> str:
+        return escape(text[:_LONGEST_CELL]) + (r"\dots{}" if len(text) > _LONGEST_CELL else "")
+
+    def cell(self, cell: Cell, column: Column, line: Line) -> str:
+        shown = cell.text if cell.value is None else cell.text.replace("-", "−")
+        return self.text(cell.prefix + shown) + _superscript(",".join(dict(cell.marks)))
+
+    def opening(self, part: Float, alignment: str) -> list[str]:
+        title, caption = escape(self.source.title), escape(self.source.full_caption)
+        first = rf"\caption{{{title}. {caption}}}\label{{tab:{self.source.name}}}"
+        return [
             r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             r"\providecommand{\resizebox}[3]{#3}",
-            rf"\caption{{{title} (continued).}}" if continued else caption,
+            first if part.number == 1 else rf"\caption{{{title} (continued).}}",
             r"\smallskip",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
-            r"\toprule",
-            *_shared_headings(source),
-            " & ".join(escape(column.header) for column in source.columns) + " \\\\\n",
         ]
-    )
+
+    def closing(self) -> list[str]:
+        notes = [
+            f"{escape(mark) if mark in PREFIXES else _superscript(mark)} {escape(text)}\\par"
+            for mark, text, _ in self.source.footnotes
+        ]
+        box = [r"\par\smallskip\begin{minipage}{\linewidth}\scriptsize", *notes, r"\end{minipage}"]
+        return [r"\end{tabular}}", *(box if notes else [])]
 
 
-def _shared_headings(source: Table) -> list[str]:
+def _superscript(marks: str) -> str:
+    return rf"\textsuperscript{{{marks}}}" if marks else ""
+
+
+def table(source: Table, style: TableStyle | None = None) -> str:
+    """One float, or several if the table is larger than a page."""
+    style, text = style or TableStyle(source), []
+    parts = list(style.split())
+    for number, (columns, sections) in enumerate(parts, 1):
+        text.append(head(style, Float(columns, sections, number, len(parts))))
+        for title, lines in sections:
+            text += [heading(style, columns, title), *(line(style, columns, x) for x in lines)]
+        text.append(foot(style))
+    return "".join(text)
+
+
+def head(style: TableStyle, part: Float) -> str:
+    alignment = "".join("r" if column.numeric else "l" for column in part.columns)
+    lines = [rf"\begin{{{style.environment}}}[tp]", *style.opening(part, alignment), r"\toprule"]
+    headers = " & ".join(style.text(column.header) for column in part.columns)
+    return "\n".join([*lines, *_shared_headings(part.columns), f"{headers} \\\\\n"])
+
+
+def _shared_headings(columns: Sequence[Column]) -> list[str]:
     spans, rules, start = [], [], 1
-    for over, columns in groupby(column.over for column in source.columns):
-        count = len(list(columns))
+    for over, shared in groupby(column.over for column in columns):
+        count = len(list(shared))
         spans.append(rf"\multicolumn{{{count}}}{{c}}{{{escape(over)}}}")
         if over:
             rules.append(rf"\cmidrule(lr){{{start}-{start + count - 1}}}")
@@ -98,41 +104,17 @@ def _shared_headings(source: Table) -> list[str]:
     return [" & ".join(spans) + r" \\", "".join(rules)] if rules else []
 
 
-def heading(source: Table, title: str) -> str:
-    span = rf"\multicolumn{{{len(source.columns)}}}{{@{{}}l}}{{\emph{{{_short(title)}}}}} \\"
+def heading(style: TableStyle, columns: Sequence[Column], title: str) -> str:
+    span = rf"\multicolumn{{{len(columns)}}}{{@{{}}l}}{{\emph{{{style.text(title)}}}}} \\"
     return f"\\midrule\n{span}\n" if title else "\\midrule\n"
 
 
-def line(source: Line) -> str:
-    return " & ".join(map(_cell, source.cells.values())) + " \\\\\n"
+def line(style: TableStyle, columns: Sequence[Column], source: Line) -> str:
+    return " & ".join(style.cell(source.cells[x], x, source) for x in columns) + " \\\\\n"
 
 
-def _short(text: str) -> str:
-    return escape(text[:_LONGEST_CELL]) + (r"\dots{}" if len(text) > _LONGEST_CELL else "")
-
-
-def _cell(cell: Cell) -> str:
-    text = cell.text if cell.value is None else cell.text.replace("-", "−")
-    return _short(cell.prefix + text) + _superscript(",".join(map(spelled, cell.marks)))
-
-
-def _superscript(marks: str) -> str:
-    return rf"\textsuperscript{{{marks}}}" if marks else ""
-
-
-def foot(source: Table) -> str:
-    notes = [
-        (escape(mark) if mark in (NOISY, INPUT_DEPENDENT) else _superscript(mark))
-        + f" {escape(text)}\\par"
-        for mark, text in source.footnotes
-    ]
-    if notes:
-        notes = [
-            r"\par\smallskip\begin{minipage}{\linewidth}\scriptsize",
-            *notes,
-            r"\end{minipage}",
-        ]
-    return "\n".join([r"\bottomrule", r"\end{tabular}}", *notes, "\\end{table*}\n"])
+def foot(style: TableStyle) -> str:
+    return "\n".join([r"\bottomrule", *style.closing(), f"\\end{{{style.environment}}}\n"])
 
 
 def document(tables: list[Table]) -> str:

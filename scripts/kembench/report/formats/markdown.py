@@ -3,7 +3,7 @@
 import re
 
 from kembench.report.document import BETTER, Document
-from kembench.report.table import INPUT_DEPENDENT, NOISY, Table
+from kembench.report.table import Table
 from kembench.util.text import printable
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -28,12 +28,8 @@ def table(source: Table, level: int = 1) -> str:
             blocks.append(f"{'#' * (level + 1)} {escape(title)}")
         body = [_line([escape(cell.marked) for cell in line.cells.values()]) for line in lines]
         blocks.append("\n".join(head + body))
-    blocks.append(_bullets([footnote(mark, text) for mark, text in source.footnotes]))
+    blocks.append(_bullets(list(map(str, source.footnotes))))
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def footnote(mark: str, text: str) -> str:
-    return f"{mark} {text}".strip() if mark in ("", NOISY, INPUT_DEPENDENT) else f"({mark}) {text}"
 
 
 def document(source: Document) -> str:

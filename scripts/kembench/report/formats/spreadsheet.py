@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from kembench.report.table import MARKS, MISSING, Cell, Column, Table
+from kembench.report.footnotes import PREFIXES
+from kembench.report.table import MISSING, Cell, Column, Table
 from kembench.util.text import printable
 
 
@@ -12,7 +13,7 @@ def table(source: Table) -> str:
         data["group"] = [_text(line.section) for line in lines]
     for column in source.columns:
         data |= _columns(column, [line.cells[column] for line in lines])
-    caption = [f"{source.title}.", source.full_caption, *(text for _, text in source.footnotes)]
+    caption = [f"{source.title}.", source.full_caption, *map(str, source.footnotes)]
     data["caption"] = [_text(" ".join(caption))] + [""] * (len(lines) - 1)
     return str(pd.DataFrame(data).to_csv(index=False, lineterminator="\n"))
 
@@ -34,7 +35,8 @@ def _columns(column: Column, cells: list[Cell]) -> dict[str, list[str]]:
 
 
 def _notes(cell: Cell, column: Column) -> str:
-    notes = [MARKS[mark][0] for mark in cell.prefix + cell.marks]
+    notes = [PREFIXES[mark][0] for mark in cell.prefix]
+    notes += [_text(note.definition.label or note.text) for _, note in cell.marks]
     if column.numeric and cell.value is None and cell.text not in ("", MISSING):
         notes.append(_text(cell.text))
     return "; ".join(notes)

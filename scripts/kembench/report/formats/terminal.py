@@ -1,15 +1,18 @@
-"""Tables in the terminal, fitted to its width without ever cutting a number short."""
+"""Tables in the terminal. Rich sets them, once the columns have been chosen so that no number is
+cut short."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from math import inf
 
+import rich.table
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.text import Text
 
-from kembench.report.formats.markdown import footnote
-from kembench.report.table import BROKEN, NOISY, Cell, Cells, Column, Table, spelled
+from kembench.report.footnotes import Footnote
+from kembench.report.table import Cell, Column, Table
 from kembench.util.text import compact, printable
 
 # Ever tighter layouts. Each gives the gap between columns, the highest `optional` that is kept,
@@ -24,101 +27,91 @@ _LAYOUTS = [
     (1, 1, 1e4),
 ]
 _MOST_LINES = 600  # Longer tables are whole only in the files.
-_SHORTEST_TEXT = 10
-_LONGEST_TEXT = 44  # Longer names stand on a line of their own, and leave the columns alone.
+_SHORTEST_TEXT, _LONGEST_TEXT = 10, 44  # Text that is longer than its column is folded.
 
 
-def show(table: Table, console: Console, seen: set[str]) -> None:
+def show(table: Table, console: Console, seen: set[Footnote]) -> None:
     """Print `table`. Footnotes in `seen` are not repeated, and new ones are added to it."""
     if (hidden := len(table.lines) - _MOST_LINES) > 0:
         remark = f"The other {hidden:,} rows are in tables/{table.name}.md."
         table = replace(table, lines=table.lines[:_MOST_LINES], remarks=[*table.remarks, remark])
-    for line in lines_of(table, console, seen):
-        console.print(line, soft_wrap=True)
+    console.print(*lines_of(table, console, seen), sep="\n", soft_wrap=True)
+
+
+def _rendered(shown: RenderableType, console: Console, width: int) -> Iterator[Text]:
+    for segments in console.render_lines(shown, console.options.update_width(width), pad=False):
+        line = Text.assemble(*((each.text, each.style or "") for each in segments))
+        line.rstrip()
+        yield line
 
 
 def wrapped(text: Text | str, console: Console, style: str = "", indent: str = "") -> list[Text]:
     """`indent` stands before the first line, and as many spaces before the others."""
     text = Text(printable(text), style) if isinstance(text, str) else text
-    lines = list(text.wrap(console, max(console.width - len(indent), 1)))
-    for line in lines:
-        line.rstrip()
+    lines = _rendered(text, console, max(console.width - len(indent), 1))
     return [Text(" " * len(indent) if i else indent) + line for i, line in enumerate(lines)]
 
 
-def lines_of(table: Table, console: Console, seen: set[str]) -> Iterator[Text]:
-    layout = _Layout(table, console.width)
+def _text(cell: Cell, compact_from: float) -> str:
+    if cell.value is not None and cell.value >= compact_from and cell.unit != "ratio":
+        cell = cell._replace(text=compact(cell.value))
+    return printable(cell.marked)
+
+
+def _fit(table: Table, room: int) -> tuple[dict[Column, int], int, float]:
+    """The columns that fit with their widths, the gap, and from where numbers are shortened."""
+
+    def excess() -> int:
+        return sum(widths.values()) + gap * (len(widths) - 1) - room
+
+    for gap, most_optional, compact_from in _LAYOUTS:
+        widths = {}
+        for column in (each for each in table.columns if each.optional <= most_optional):
+            cells = [Cell(column.header), *(line.cells[column] for line in table.lines)]
+            widest = max(cell_len(_text(cell, compact_from)) for cell in cells)
+            widths[column] = widest if column.numeric else min(widest, _LONGEST_TEXT)
+        if excess() <= 0:
+            return widths, gap, compact_from
+    for column in [column for column in reversed(widths) if column.optional]:
+        if excess() > 0:
+            del widths[column]
+    texts = [column for column in widths if not column.numeric]
+    while excess() > 0 and any(widths[column] > _SHORTEST_TEXT for column in texts):
+        widths[max(texts, key=widths.__getitem__)] -= 1
+    return widths, gap, compact_from
+
+
+def lines_of(table: Table, console: Console, seen: set[Footnote]) -> Iterator[Text]:
+    widths, gap, compact_from = _fit(table, console.width)
+
+    def grid(sizes: Iterable[tuple[int, bool]], lines: Iterable[list[Text]]) -> Iterator[Text]:
+        """Rich has no cells that span columns, so each section is a grid of the same widths."""
+        made = rich.table.Table.grid(padding=(0, gap))
+        for width, is_numeric in sizes:
+            made.add_column(width=width, justify="right" if is_numeric else "left", overflow="fold")
+        for line in lines:
+            made.add_row(*line)
+        return _rendered(made, console, sum(widths.values()) + gap * len(widths) + console.width)
+
+    def shown(cell: Cell, style: str) -> Text:
+        return Text(_text(cell, compact_from), f"{style} {'yellow' * cell.noisy}".strip())
+
     yield Text()
     title = Text.assemble((printable(table.title), "bold"), ". ", printable(table.caption))
     yield from wrapped(title, console)
-    if any(column.over for column in table.columns):
-        yield Text(layout.shared_headings(), "bold")
-    yield layout.line({column: Cell(column.header) for column in table.columns}, "bold")
+    if any(column.over for column in widths):
+        spans = [(over, list(own)) for over, own in groupby(widths, lambda column: column.over)]
+        sizes = [(sum(widths[x] + gap for x in own) - gap, False) for _, own in spans]
+        yield from grid(sizes, [[shown(Cell(over), "bold") for over, _ in spans]])
+    sizes = [(width, column.numeric) for column, width in widths.items()]
+    yield from grid(sizes, [[shown(Cell(column.header), "bold") for column in widths]])
     for section, lines in table.sections():
-        if section:
-            yield from wrapped(section, console, "cyan")
+        yield from wrapped(section, console, "cyan") if section else []
+        body = []
         for line in lines:
-            failed = any(row.failed for row in line.rows)
-            yield layout.line(line.cells, "red" if failed else "bold" * table.highlights(line))
-    for mark, text in table.footnotes:
-        if text not in seen:
-            seen.add(text)
-            style = "yellow" if mark in (NOISY, "x", spelled(BROKEN)) else "dim"
-            yield from wrapped(footnote(mark, text), console, style)
-
-
-class _Layout:
-    """The columns that fit in a terminal, with their `widths`."""
-
-    def __init__(self, table: Table, width: int) -> None:
-        for gap, most_optional, compact_from in _LAYOUTS:
-            self.gap, self.compact_from = gap, compact_from
-            kept = (column for column in table.columns if column.optional <= most_optional)
-            self.widths = {column: self._width(table, column) for column in kept}
-            if self._needed() <= width:
-                return
-        for column in [column for column in reversed(self.widths) if column.optional]:
-            del self.widths[column]
-            if self._needed() <= width:
-                return
-        names = [column for column in self.widths if not column.numeric]
-        while names and self._needed() > width:
-            widest = max(names, key=self.widths.__getitem__)
-            if self.widths[widest] <= _SHORTEST_TEXT:
-                break
-            self.widths[widest] -= 1
-
-    def _text(self, cell: Cell) -> str:
-        if cell.value is not None and cell.value >= self.compact_from and cell.unit != "ratio":
-            cell = cell._replace(text=compact(cell.value))
-        return printable(cell.marked)
-
-    def _width(self, table: Table, column: Column) -> int:
-        cells = [Cell(column.header), *(line.cells[column] for line in table.lines)]
-        return min(max(cell_len(self._text(cell)) for cell in cells), _LONGEST_TEXT)
-
-    def _needed(self) -> int:
-        return sum(self.widths.values()) + self.gap * (len(self.widths) - 1)
-
-    def shared_headings(self) -> str:
-        text, start, last = "", 0, ""
-        for column, width in self.widths.items():
-            if (over := column.over) and over != last:
-                text = text.ljust(start) + printable(over) + " "
-            start, last = start + width + self.gap, over
-        return text.rstrip()
-
-    def line(self, cells: Cells, style: str) -> Text:
-        text, end = Text(style=style), 0
-        for column, width in self.widths.items():
-            shown = self._text(cells[column])
-            padding = " " * (width - cell_len(shown))
-            padded = padding + shown if column.numeric else shown + padding
-            text.append(padded, "yellow" if cells[column].noisy else None)
-            end += width
-            if cell_len(shown) > width:
-                text.append("\n" + " " * end)
-            text.append(" " * self.gap)
-            end += self.gap
-        text.rstrip()
-        return text
+            style = "red" if any(x.failed for x in line.rows) else "bold" * table.highlights(line)
+            body.append([shown(line.cells[column], style) for column in widths])
+        yield from grid(sizes, body)
+    for note in (each for each in table.footnotes if each not in seen):
+        seen.add(note)
+        yield from wrapped(str(note), console, "yellow" if note.is_grave else "dim")

@@ -1,20 +1,19 @@
 """The table and the chart of each scheme's best implementation."""
 
 from collections.abc import Callable
-from statistics import median
 
 from kembench.analysis import headline
 from kembench.analysis.ranking import groups, ordered, rank_by, ratio
 from kembench.analysis.report_data import ReportData, sum_of_operations
-from kembench.analysis.rows import BESIDE_MEAN, ROM, TOTAL, Row, all_known
+from kembench.analysis.rows import BESIDE_MEAN, TOTAL, Row, all_known
+from kembench.model.metrics import ROM
 from kembench.model.run import Quantity
-from kembench.report.document import Chart, StackedBar
-from kembench.report.setting import entry_notes
-from kembench.report.table import MISSING, Cell, Cells, Line, marks, number, numeric, text
-from kembench.report.tables.common import Body, ratio_caption, sent_sizes, table
+from kembench.report.chart import BarChart, Panel
+from kembench.report.footnotes import Marks, marked
+from kembench.report.table import MISSING, Cell, Cells, Line, Table, named, number, numeric, text
+from kembench.report.tables.common import ratio_caption, sent_sizes, table
 from kembench.util.text import compact, factor
 
-_LONGEST_BAR = 4  # Times the median. A longer one is cut, so that the others stay legible.
 _ALWAYS_SHOWN = 2  # Builds.
 
 
@@ -33,13 +32,13 @@ def _label(index: int) -> str:
 
 
 @table("best", "Each scheme's best code")
-def best(data: ReportData) -> Body:
+def best(data: ReportData) -> Table:
     sweep = len(data.builds) > 1 and bool(data.unit)
     ratios, schemes, lines = _ratios(data), headline.rows_by_scheme(data), []
     header = "vs base" if data.baseline else f"vs {headline.STANDARDS[data.primitive.name]}"
     for title, rows in _by_category(data).items():
         for row in rows:
-            cells = text({"scheme": Cell(row.scheme, marks=marks(row).replace("u", ""))})
+            cells = text({"scheme": named(row)})
             if sweep:
                 cells |= _by_build(data, schemes[row.scheme])
             else:
@@ -54,16 +53,16 @@ def best(data: ReportData) -> Body:
             cells |= numeric({"ROM": number(row.get(ROM))}, optional=1)
             status = "" if row.completed else row.entry.status
             lines.append(Line(title, cells | text({"status": status}), [row]))
-    notes = entry_notes(data, of_profiles=False, rows=_spoken_of(data))
-    return Body(_caption(data, sweep), lines, notes, brief=True)
+    caption, about = _caption(data, sweep), ["memory", "size"]
+    return Table(caption, lines, about=about, also_noted=_spoken_of(data), brief=True)
 
 
 def _spoken_of(data: ReportData) -> list[Row]:
-    """The best rows, and all those of the subject and its rivals, which the findings may use."""
+    """All the rows of the subject and its rivals, which the findings may use."""
     best_rows = headline.best_rows(data)
     rivals = (headline.rival(data, row) for row in best_rows if row.scheme in data.subject.schemes)
     schemes = data.subject.schemes | {each.row.scheme for each in rivals if each}
-    return [row for row in data.rows if row in best_rows or row.scheme in schemes]
+    return [row for row in data.rows if row.scheme in schemes]
 
 
 def _by_operation(data: ReportData, row: Row) -> Cells:
@@ -120,33 +119,23 @@ def _caption(data: ReportData, sweep: bool) -> str:
     return caption
 
 
-def chart(data: ReportData) -> Chart | None:
+def chart(data: ReportData) -> BarChart | None:
     """Bars of the total time, with its operations stacked."""
-    timed = {
-        title: {row: parts for row in rows if (parts := _parts(row))}
-        for title, rows in _by_category(data).items()
-    }
-    totals = [sum(parts) for rows in timed.values() for parts in rows.values()]
-    if not totals:
+    timed = {title: list(filter(_parts, rows)) for title, rows in _by_category(data).items()}
+    if not (rows := [row for own in timed.values() for row in own]):
         return None
-    scale = max(total for total in totals if total <= _LONGEST_BAR * median(totals))
-    sections = {
-        title: [
-            StackedBar(
-                Cell(row.name, marks=marks(row)).marked,
-                [(100 * part / scale, compact(part)) for part in parts],
-                _short(row.time(TOTAL)).shown,
-                row.scheme in data.subject.schemes,
-                cut=sum(parts) > scale,
-            )
-            for row, parts in rows.items()
-        ]
-        for title, rows in timed.items()
-        if rows
-    }
+    marks = Marks(rows)
+    totals = {row: _short(row.time(TOTAL)).shown for row in rows}
     caption = f"In {data.unit}" + f", with {data.builds[0]}" * (len(data.builds) > 1) + "."
-    caption += " A bar that fades out is longer than the chart." * (max(totals) > scale)
-    return Chart(data.part.title("Time"), caption, data.primitive.summed, sections)
+    return BarChart(
+        {title: own for title, own in timed.items() if own},
+        {row: marked(row.name, marks.of(row)) for row in rows},
+        [Panel(data.unit, data.primitive.summed, {row: _parts(row) for row in rows})],
+        data.subject.schemes,
+        totals,
+        data.part.title("Time"),
+        f"{caption} {marks.caption()}".strip(),
+    )
 
 
 def _parts(row: Row) -> list[float]:

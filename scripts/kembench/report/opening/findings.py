@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from kembench.analysis import headline
 from kembench.analysis.ranking import amount, below, groups, half_width, ratio
 from kembench.analysis.report_data import ReportData, sum_of_operations
-from kembench.analysis.rows import ROM, TOTAL, Row, is_noisy
+from kembench.analysis.rows import TOTAL, Row, is_noisy
+from kembench.model import metrics
+from kembench.model.metrics import ROM
 from kembench.model.primitive import OPERATIONS
 from kembench.model.run import Quantity
-from kembench.report.table import BROKEN, MARKS, NOISY, marks
+from kembench.report.footnotes import NOISY
 from kembench.util.text import compact, listing, whole
 
 _MOST_SCHEMES = 6
 _SAME = 0.005  # Sizes that are closer than this count as equal.
-_WIRE = "bytes on the wire"
-_SPACE = {_WIRE: "wire_bytes", "RAM": "ram", "ROM": ROM}
+_WIRE = metrics.find("wire_bytes").title
+_SPACE = {each.title: each.name for each in metrics.named("wire_bytes", "ram", ROM)}
 
 
 def findings(data: ReportData) -> dict[str, list[str]]:
@@ -40,7 +42,7 @@ def findings(data: ReportData) -> dict[str, list[str]]:
 
 def _scheme(row: Row, *facts: str) -> str:
     """With whatever would make a comparison unfair if it were left out."""
-    caveats = [MARKS[mark][0] for mark in marks(row) if mark in (BROKEN, "c", "k", "o")]
+    caveats = [label for note in row.warnings if (label := note.definition.label)]
     return f"{row.scheme} ({', '.join([*facts, *caveats])})" if facts or caveats else row.scheme
 
 
@@ -69,7 +71,7 @@ def _margin(own: Quantity, other: Quantity, noun: str = "", interval: bool = Fal
 
 def clear_difference(own: Quantity, other: Quantity) -> int:
     """-1 if the first is clearly the smaller, 1 if it is clearly the larger, and otherwise 0."""
-    if own.unit == "bytes" and abs(amount(own) - amount(other)) < _SAME * amount(other):
+    if metrics.find(own.metric).exact and abs(amount(own) - amount(other)) < _SAME * amount(other):
         return 0
     return below(other, own) - below(own, other)
 

@@ -9,16 +9,17 @@ from statistics import median
 from kembench.analysis.ranking import half_width
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import Row, is_noisy
+from kembench.model.noise import Cause
+from kembench.model.note import Level
 from kembench.model.run import Quantity
 from kembench.model.status import Status
-from kembench.report.table import NOISY, general_cause
+from kembench.report.footnotes import NOISY
 from kembench.results.columns import KEY_COLUMNS
 from kembench.results.read import UNRECORDED
-from kembench.util.text import listing
+from kembench.util.text import capitalised, listing
 
 _MOST_NAMES = 3
 _LONGER = 3  # The budget that is suggested, over the last one.
-_GENERAL_CURE = "Measure for longer, on an idle machine."
 
 
 def _times(data: ReportData) -> list[Quantity]:
@@ -26,11 +27,11 @@ def _times(data: ReportData) -> list[Quantity]:
     return [time for row in rows for name in row.operations if (time := row.time(name))]
 
 
-def _causes(data: ReportData) -> Counter[str]:
+def _causes(data: ReportData) -> Counter[Cause]:
     return Counter(
-        general_cause(cause)
+        noise.cause
         for row in data.rows
-        for name, cause in row.entry.noise.items()
+        for name, noise in row.entry.noise.items()
         if name in row.operations and row.completed
     )
 
@@ -47,10 +48,10 @@ def sentences(data: ReportData) -> list[str]:
         found[0] = f"{sentence}. {found[0]}"
     if noisy:
         causes = _causes(data)
-        cause = causes.most_common(1)[0][0] if causes else _GENERAL_CURE
-        which = "The commonest cause: " * (len(causes) > 1)
-        cause = cause[0].lower() + cause[1:] if which else cause
-        found.append(f"Do not quote the noisy times, marked {NOISY}. {which}{cause}")
+        advice = Cause.UNKNOWN.cure
+        for cause, _ in causes.most_common(1):
+            advice = capitalised("the commonest cause: " * (len(causes) > 1) + cause.advice)
+        found.append(f"Do not quote the noisy times, marked {NOISY}. {advice}")
     return found
 
 
@@ -76,6 +77,8 @@ def _on_checks(data: ReportData) -> Iterator[str]:
             for row in failed
         )
         yield f"Failed: {listing(each, _MOST_NAMES)}."
+    if unsafe := [row for row in ran if any(note.level == Level.UNSAFE for note in row.notes)]:
+        yield f"Measured, but not safe to use: {names(unsafe)}."
     summary = data.results.summary
     lost = summary[summary["status"].isin([each.value for each in Status if each.is_failure])]
     keys = set(map(tuple, lost[KEY_COLUMNS].to_numpy()))
@@ -94,7 +97,7 @@ def command(data: ReportData) -> list[str]:
     if not any(map(is_noisy, _times(data))):
         return _without(words, "--quick", "--budget") if timing and "--quick" in words else []
     causes = _causes(data)
-    time_helps = not causes or any("--budget" in x or "--iterations" in x for x in causes)
+    time_helps = not causes or any(cause.longer_run_helps for cause in causes)
     if not (words and timing and time_helps):
         return ["kembench", "doctor"]
     budget = math.ceil(_LONGER * max(timing.budget or 0, timing.seconds, 10))

@@ -1,14 +1,22 @@
 """Write the folder that goes into a manuscript."""
 
+import io
 import re
 from pathlib import Path
 
+import matplotlib.style
+
 from kembench.analysis.report_data import ReportData
-from kembench.report.output import MANIFEST, remove_stale, report_folder, wants_plots
-from kembench.report.paper import classes, layout, literature, macros, method
-from kembench.report.paper.figure import figures
+from kembench.analysis.rows import Row
+from kembench.report import literature, manifest, method
+from kembench.report.chart import BarChart
+from kembench.report.formats import latex, tex
+from kembench.report.output import report_folder, wants_plots
+from kembench.report.paper import classes, contents, macros
 from kembench.report.paper.selection import PaperRows, column_names
-from kembench.report.paper.tables import Tables
+from kembench.report.paper.style import PaperStyle
+from kembench.report.plots import bars
+from kembench.report.plots.style import FONT, PlotStyle
 from kembench.util.errors import KembenchError, UsageError
 from kembench.util.files import replacing, valid_unicode
 from kembench.util.text import listing, printable
@@ -30,13 +38,14 @@ def write(
         if not any(x.quantity(row, x.columns[name]) for x in having for row in x.rows):
             raise UsageError(f"The run has no values for {name}. Leave it out of --columns.")
     folder = report_folder(data, out) if out else report_folder(data, None) / _FOLDER
-    texts, files = {"method.tex": method.section(data, rows)}, {}
+    texts, files = {"method.tex": _method(data, rows)}, {}
     for shown in parts:
-        for table in Tables(shown, page.bibliography_style != "alpha").all(chosen):
-            texts[f"{table.name}.tex"] = layout.floats(table, page)
-        for figure in figures(shown, page) if wants_plots() else []:
-            texts[f"{figure.name}.tex"], files[f"{figure.name}.pdf"] = figure.latex, figure.pdf
-    references = literature.bibliography(rows)
+        for table in contents.tables(shown, chosen):
+            texts[f"{table.name}.tex"] = latex.table(table, PaperStyle(table, page))
+        for stem, chart in contents.charts(shown) if wants_plots() else []:
+            texts[f"{stem}.tex"], files[f"{stem}.pdf"] = _figure(stem, chart, page)
+    cited = dict(sorted(map(literature.reference, rows)))
+    references = "".join(f"{entry}\n\n" for key, entry in cited.items() if key)
     name = folder.resolve().name
     texts |= {
         "all.tex": "".join(f"\\input{{\\kembenchfolder {each}}}\n" for each in texts),
@@ -46,11 +55,39 @@ def write(
     }
     _save(folder, files | {name: valid_unicode(text).encode() for name, text in texts.items()})
     notes = []
-    if uncited := listing((row.scheme for row in rows if not literature.citation(row)), most=6):
+    if uncited := listing((x.scheme for x in rows if not literature.reference(x)[0]), most=6):
         notes.append(f"kembench.bib has no entry for {printable(uncited)}.")
     if "Not checked" in references.replace("\n% ", " "):
         notes.append("Comments in kembench.bib say which of its entries are not fully checked.")
     return folder, notes
+
+
+def _method(data: ReportData, rows: list[Row]) -> str:
+    paragraphs = method.paragraphs(data, rows, with_machine=True)
+    paragraphs += method.repeating(data.results.info)
+    text = "\n\n".join(map(tex.paragraph, paragraphs))
+    return (
+        f"\\begingroup\\tolerance=2000 \\emergencystretch=.4\\linewidth\n{text}\n\\par\\endgroup\n"
+    )
+
+
+def _figure(stem: str, chart: BarChart, page: classes.DocumentClass) -> tuple[str, bytes]:
+    """Its float and its PDF, which has the page's width and the tables' size of type."""
+    width, pdf = page.text_width / classes.POINTS_PER_INCH, io.BytesIO()
+    style = PlotStyle(width, ("STIXGeneral", FONT), classes.POINTS)
+    with matplotlib.style.context(style.settings):
+        bars.draw(chart, style).savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    environment = "figure*" if page.text_width > page.column_width else "figure"
+    caption = tex.prose(f"{chart.title} {chart.caption}".strip())
+    lines = [
+        rf"\begin{{{environment}}}[tp]",
+        r"\centering",
+        rf"\includegraphics{{\kembenchfolder {stem}.pdf}}",
+        rf"\caption{{{caption}}}\label{{fig:kembench:{stem}}}",
+        rf"\ifdefined\Description\Description{{{tex.prose(chart.title)}}}\fi",
+        rf"\end{{{environment}}}",
+    ]
+    return "\n".join(lines) + "\n", pdf.getvalue()
 
 
 def _example(page: classes.DocumentClass, has_references: bool) -> str:
@@ -73,19 +110,14 @@ def _example(page: classes.DocumentClass, has_references: bool) -> str:
 
 def _save(folder: Path, files: dict[str, bytes]) -> None:
     """--out may name the manuscript's own folder, so only files written here are replaced."""
-    manifest = folder / MANIFEST
-    try:
-        ours = manifest.read_text("utf-8", "replace").splitlines() if manifest.exists() else []
+    with manifest.writing(folder):
+        ours = manifest.listed(folder)
         if theirs := [name for name in files if name not in ours and (folder / name).exists()]:
             raise UsageError(
                 f"{folder} has a {theirs[0]} that kembench did not write. "
                 "Give --out a folder of its own."
             )
-        remove_stale(folder, files)
+        manifest.remove_stale(folder, files)
         for name, content in files.items():
             with replacing(folder / name) as scratch:
                 scratch.write_bytes(content)
-    except OSError as error:
-        raise KembenchError(
-            f"{folder} cannot be written: {error.strerror}. Name another folder with --out."
-        ) from error

@@ -8,11 +8,11 @@ from kembench.analysis.ranking import amount, ratio
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import Row
 from kembench.model.run import Quantity
+from kembench.report import literature, method
+from kembench.report.footnotes import prefix_of
+from kembench.report.formats.tex import prose
 from kembench.report.opening.findings import is_tie
-from kembench.report.paper import literature, method
 from kembench.report.paper.selection import PaperRows
-from kembench.report.paper.tex import prose
-from kembench.report.table import prefix_of
 from kembench.util.files import file_name
 from kembench.util.text import significant
 
@@ -66,15 +66,15 @@ def _of_row(shown: PaperRows, row: Row) -> Iterator[tuple[str, str]]:
     if shown.data.unit:
         yield "unit", shown.unit
     for name, column in shown.columns.items():
-        if text := shown.text(row, column):
-            yield name, text
+        if (cell := shown.cell(row, column)).value is not None:
+            yield name, cell.shown
     rival = headline.rival(shown.data, row) if row.scheme in shown.data.subject.schemes else None
     if not rival:
         return
     yield "rival", literature.name(rival.row)
     yield "rival-code", rival.row.entry.implementation
     for name, column in shown.columns.items():
-        own, other = (each.get(column.metric, column.operation) for each in (row, rival.row))
+        own, other = (each.get(column.metric.name, column.operation) for each in (row, rival.row))
         if own and other and own.value and (quotient := ratio(own, other)):
             mark = prefix_of([quotient])
             yield f"{name}-ratio", mark + significant(amount(quotient))

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from kembench.analysis import headline
 from kembench.analysis.ranking import RankedRow, amount, groups, half_width, rank_by
 from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import ROM, TOTAL, Row
+from kembench.analysis.rows import TOTAL, Row
+from kembench.model import metrics
+from kembench.model.metrics import ROM, Metric
 from kembench.model.primitive import RANKED, Primitive
 from kembench.model.run import Quantity
-from kembench.report.table import prefix_of
+from kembench.report.table import Cell, number
 from kembench.util.errors import UsageError
-from kembench.util.text import listing, printable, significant, whole
+from kembench.util.text import capitalised, listing, printable, significant, whole
 
 UNITS = {
     "cycles": "cycles",
@@ -23,32 +25,35 @@ UNITS = {
 
 class PaperColumn(NamedTuple):
     header: str
-    metric: str
+    metric: Metric
     operation: str = ""
-    of_scheme: bool = False  # All of a scheme's implementations have the same value.
 
     @property
-    def is_time(self) -> bool:
-        return self.metric in ("time", "total_time")
+    def is_counted(self) -> bool:
+        """Whether it is in the unit of the counter."""
+        return self.metric.unit == metrics.COUNTER_UNIT
+
+
+def _column(name: str, header: str = "", operation: str = "") -> PaperColumn:
+    metric = metrics.find(name)
+    return PaperColumn(header or capitalised(metric.title), metric, operation)
 
 
 def columns(primitive: Primitive) -> dict[str, PaperColumn]:
     """By the names that --columns and the macros use."""
     found = {
-        name: PaperColumn(name.capitalize().replace("Keygen", "KeyGen"), "time", name)
+        name: _column("time", name.capitalize().replace("Keygen", "KeyGen"), name)
         for name in primitive.operation_names
     }
-    found[TOTAL] = PaperColumn("Total", "total_time")
-    found["interval"] = PaperColumn("CI (%)", "interval")
-    found["ratio"] = PaperColumn("Ratio", "ratio")
-    found["wall"] = PaperColumn("Total (ms)", "total_wall")
-    for each in primitive.buffers:
-        if each.name != "ss":
-            header = each.meta_key.replace("-", " ").capitalize()
-            found[each.name] = PaperColumn(header, f"{each.name}_bytes", of_scheme=True)
-    found["wire"] = PaperColumn("Transmitted", "wire_bytes", of_scheme=True)
-    memory = {"Stack": "stack", "Heap": "heap", "RAM": "ram", "ROM": ROM}
-    return found | {header.lower(): PaperColumn(header, memory[header]) for header in memory}
+    found[TOTAL] = _column("total_time", "Total")
+    found["interval"] = PaperColumn("CI (%)", Metric("interval", "percent", "interval", "time"))
+    found["ratio"] = PaperColumn("Ratio", Metric("ratio", "ratio", "ratio", "time"))
+    found["wall"] = _column("total_wall", "Total (ms)")
+    found |= {x.name: _column(f"{x.name}_bytes") for x in primitive.buffers if x.name != "ss"}
+    found["wire"] = _column("wire_bytes", "Transmitted")
+    return (
+        found | {name: _column(name) for name in ("stack", "heap", "ram")} | {"rom": _column(ROM)}
+    )
 
 
 def column_names(words: list[str]) -> list[str]:
@@ -96,27 +101,23 @@ class PaperRows:
         return {group.title: own for group, own in groups(rows, by_kind=False).items()}
 
     def quantity(self, row: Row, column: PaperColumn) -> Quantity | None:
-        if column.metric == "ratio":
+        if column.metric.name == "ratio":
             return self.data.ratio(self.ranked[row])
-        if column.metric == "interval":
+        if column.metric.name == "interval":
             total = row.time(TOTAL)
             if not total or total.low is None:
                 return None
             return Quantity("", "interval", 100 * half_width(total), "percent")
-        return row.get(column.metric, column.operation)
+        return row.get(column.metric.name, column.operation)
 
-    def text(self, row: Row, column: PaperColumn) -> str:
-        """The value with its marks, or an empty string if there is none."""
-        quantity = self.quantity(row, column)
-        if not quantity:
-            return ""
-        value = amount(quantity)
-        if column.is_time and self.scale > 1:
-            digits = f"{value / self.scale:,.1f}"
-        elif column.metric == "total_wall":
-            digits = significant(value / 1e6)
-        elif column.metric == "ratio":
-            digits = f"{value:,.2f}" if value >= 0.1 else significant(value, 2)
-        else:
-            digits = f"{value:.1f}" if column.metric == "interval" else whole(value)
-        return prefix_of([quantity]) + digits
+    def cell(self, row: Row | None, column: PaperColumn) -> Cell:
+        def digits(value: float) -> str:
+            if column.is_counted and self.scale > 1:
+                return f"{value / self.scale:,.1f}"
+            if column.metric.unit == "ns":
+                return significant(value / 1e6)
+            if column.metric.unit == "ratio":
+                return f"{value:,.2f}" if value >= 0.1 else significant(value, 2)
+            return f"{value:.1f}" if column.metric.unit == "percent" else whole(value)
+
+        return number(self.quantity(row, column) if row else None, digits)

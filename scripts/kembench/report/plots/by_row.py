@@ -5,22 +5,22 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 
 from kembench.analysis.ranking import amount, bounds, ordered
 from kembench.analysis.report_data import ReportData, sum_of_operations, total_name
 from kembench.analysis.rows import TOTAL, Row, all_known, is_noisy
-from kembench.report.plots.canvas import Scale
+from kembench.model.metrics import WORK
+from kembench.report.chart import BarChart, Panel
+from kembench.report.footnotes import NOISY
+from kembench.report.plots import bars
 from kembench.report.plots.pages import Drawing, Page, PlotSpec, marks_of, rows_on
 from kembench.report.plots.row_chart import RowChart, row_pages
-from kembench.report.plots.style import INK
-from kembench.report.table import NOISY, number
-from kembench.report.tables.profile import WORK, Breakdown
+from kembench.report.plots.style import COLUMN, INK
+from kembench.report.table import number
+from kembench.report.tables.profile import Breakdown
 from kembench.util.text import compact
 
 _QUANTILES = [f"time_{name}" for name in ("min", "q1", "median", "q3", "p99")]
-# Kinds of work are told apart by greys, since colours stand for families.
-_SHADES = dict(zip(WORK, ("#2b2b2b", "#b4b4b4", "#6e6e6e", "#dedede", "#ffffff"), strict=True))
 
 
 def _colours(spec: PlotSpec, rows: Iterable[Row]) -> list[str]:
@@ -34,22 +34,19 @@ def ranking(data: ReportData) -> Iterator[Drawing]:
     def value(row: Row) -> str:
         return number(row.time(TOTAL), compact).shown if row.completed else row.entry.status
 
-    def draw(page: Page) -> Figure:
-        totals = {row: total for row in rows_on(page) if (total := row.time(TOTAL))}
-        least, most = (end(map(amount, totals.values())) for end in (min, max))
-        log = most / least > 12
-        scale = Scale(least / 3, most * 1.3, log) if log else Scale(0, most * 1.05, log)
-        footer = f"{total_name(data.primitive)}, {data.unit}" + " (log scale)" * log
-        chart = RowChart(page, data.subject.schemes, lambda r: spec.label(r, False), footer, value)
-        (axes,) = chart.axes().values()
-        scale.apply(axes, "x", most=4)
-        for noisy in (False, True):
-            spans = {r: (scale.low, amount(t)) for r, t in totals.items() if is_noisy(t) == noisy}
-            fill, hatch = ("white", "//////") if noisy else (_colours(spec, spans), None)
-            chart.bars(axes, spans, fc=fill, ec=_colours(spec, spans), lw=0.5, hatch=hatch)
-        intervals = {row: bounds(total) for row, total in totals.items() if total.low is not None}
-        chart.whiskers(axes, intervals, scale.low)
-        return chart.figure
+    def draw(spec: PlotSpec, page: Page) -> Figure:
+        rows = rows_on(page)
+        totals = {row: total for row in rows if (total := row.time(TOTAL))}
+        panel = Panel(
+            f"{total_name(data.primitive)}, {data.unit}",
+            [TOTAL],
+            {row: [amount(total)] for row, total in totals.items()},
+            {row: bounds(total) for row, total in totals.items() if total.low is not None},
+            frozenset(row for row, total in totals.items() if is_noisy(total)),
+        )
+        names = {row: spec.label(row, with_prefix=False) for row in rows}
+        values = {row: value(row) for row in rows}
+        return bars.draw(BarChart(page, names, [panel], data.subject.schemes, values))
 
     paged = row_pages(ordered(data.rows))
     return spec.drawings((x for x in paged if any(r.time(TOTAL) for r in rows_on(x[1]))), draw)
@@ -69,10 +66,11 @@ def distributions(data: ReportData) -> Iterator[Drawing]:
     )
     spec = PlotSpec(data, "distributions", "Distributions", caption, marks_of("time", *_QUANTILES))
 
-    def draw(page: Page) -> Figure:
-        chart = RowChart(page, data.subject.schemes, spec.label, "% from the median", above=0.17)
+    def draw(spec: PlotSpec, page: Page) -> Figure:
+        chart = RowChart(page, data.subject.schemes, spec.label, above=0.17)
+        chart.label("% from the median")
         values = [x for row in chart.y for name in row.operations for x in _spread(row, name)]
-        for name, axes in chart.axes(data.operations).items():
+        for name, axes in zip(data.operations, chart.axes(data.operations), strict=True):
             axes.set_xscale("symlog", linthresh=1, linscale=0.7)
             axes.set_xticks([-10, 0, 10], ["−10", "0", "10"], fontsize=5.5)
             axes.set_xticks([-1, 1, 100], minor=True, labels=[""] * 3)
@@ -97,19 +95,18 @@ def memory_over_time(data: ReportData) -> Iterator[Drawing]:
         "massif. Each line is scaled to its own peak, given in bytes on the right."
     )
     spec = PlotSpec(data, "memory", "Memory over time", caption, marks_of())
-    timeline, pitch = data.results.timeline, 0.22
+    timeline, style = data.results.timeline, COLUMN._replace(spacing=0.034)
     timeline = timeline[timeline["operation"].isin(data.operations)]
     heap = timeline["heap"] + timeline["heap_extra"]
     timeline = timeline.assign(heap=heap, total=timeline["stack"] + heap)
     snapshots = data.split(timeline.sort_values("instructions", kind="stable"))
     peaks = {row: max(row.value("ram") or own["total"].max(), 1) for row, own in snapshots.items()}
 
-    def draw(page: Page) -> Figure:
-        footer, subject = "% of the operation's instructions", data.subject.schemes
-        chart = RowChart(
-            page, subject, spec.label, footer, lambda r: compact(peaks[r]), 0.17, pitch
-        )
-        for name, axes in chart.axes(data.operations).items():
+    def draw(spec: PlotSpec, page: Page) -> Figure:
+        subject = data.subject.schemes
+        chart = RowChart(page, subject, spec.label, lambda row: compact(peaks[row]), 0.17, style)
+        chart.label("% of the operation's instructions")
+        for name, axes in zip(data.operations, chart.axes(data.operations), strict=True):
             axes.set(xlim=(0, 100), xticks=[0, 50])
             areas, colours = [], []
             for row, y in chart.y.items():
@@ -124,32 +121,17 @@ def memory_over_time(data: ReportData) -> Iterator[Drawing]:
             axes.add_collection(PolyCollection(areas, fc=colours, ec=colours, linewidths=0.2))
         return chart.figure
 
-    return spec.drawings(row_pages(ordered(snapshots, "ram"), pitch), draw)
+    return spec.drawings(row_pages(ordered(snapshots, "ram"), style.pitch), draw)
 
 
 def kinds_of_work(data: ReportData) -> Iterator[Drawing]:
     chosen, title = Breakdown.of(data), "Where the work goes"
     spec = PlotSpec(data, "profile", title, chosen.caption, lambda r: NOISY * chosen.noisy(r))
 
-    def draw(page: Page) -> Figure:
-        footer = f"% of the {chosen.basis} of {chosen.title}"
-        chart = RowChart(page, data.subject.schemes, spec.label, footer, above=0.2)
-        (axes,) = chart.axes().values()
-        axes.set(xlim=(0, 100.5), xticks=[0, 25, 50, 75, 100])
-        edges = {row: np.cumsum([0, *chosen.shares(row)]) for row in chart.y}
-        for index, shade in enumerate(_SHADES.values()):
-            spans = {row: (own[index], own[index + 1]) for row, own in edges.items()}
-            chart.bars(axes, spans, fc=shade, ec=INK, lw=0.3)
-        chart.figure.legend(
-            handles=[Patch(fc=shade, ec=INK, lw=0.3, label=x) for x, shade in _SHADES.items()],
-            loc="upper center",
-            ncols=len(WORK),
-            frameon=False,
-            handlelength=0.9,
-            handletextpad=0.4,
-            columnspacing=0.9,
-            borderaxespad=0.1,
-        )
-        return chart.figure
+    def draw(spec: PlotSpec, page: Page) -> Figure:
+        shares = {row: chosen.shares(row) for row in rows_on(page)}
+        panel = Panel(f"% of the {chosen.basis} of {chosen.title}", WORK, shares)
+        names = {row: spec.label(row) for row in shares}
+        return bars.draw(BarChart(page, names, [panel], data.subject.schemes))
 
     return spec.drawings(row_pages(ordered(filter(chosen.shares, data.rows))), draw)

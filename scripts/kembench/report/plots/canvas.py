@@ -21,16 +21,16 @@ Point = tuple[float, float]
 class Canvas:
     """Positions are in inches from the top left corner."""
 
-    def __init__(self, height: float) -> None:
-        self.height = height
-        self.figure = Figure(figsize=(WIDTH, height))
+    def __init__(self, height: float, width: float = WIDTH) -> None:
+        self.height, self.width = height, width
+        self.figure = Figure(figsize=(width, height))
 
     def _fraction(self, x: float, y: float) -> Point:
-        return x / WIDTH, 1 - y / self.height
+        return x / self.width, 1 - y / self.height
 
     def axes(self, left: float, top: float, width: float, height: float) -> Axes:
         corner = self._fraction(left, top + height)
-        return self.figure.add_axes((*corner, width / WIDTH, height / self.height))
+        return self.figure.add_axes((*corner, width / self.width, height / self.height))
 
     def text(self, x: float, y: float, text: str, ha: str = "left", **style: Any) -> None:
         self.figure.text(*self._fraction(x, y), text, ha=ha, va="center", color=INK, **style)

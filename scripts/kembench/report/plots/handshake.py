@@ -1,7 +1,6 @@
 """The time of a key exchange, or of one signature, against the speed of the link."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -50,7 +49,7 @@ def against_link_speed(data: ReportData) -> Iterator[Drawing]:
     spec = PlotSpec(data, "handshake", "Handshake time", caption, marks_of("total_wall"))
     rows = [row for row in data.having("total_wall") if row.completed and row.get("wire_bytes")]
     paged = pages(worth_comparing(rows), lambda peers: ABOVE + _height(peers) + BELOW)
-    return spec.drawings(paged, partial(_draw, spec))
+    return spec.drawings(paged, _draw)
 
 
 def _height(rows: list[Row]) -> float:

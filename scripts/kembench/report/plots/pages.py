@@ -1,7 +1,7 @@
 """Share rows out over plots that each fit on a page, and give each plot its caption."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,15 +11,8 @@ from kembench.analysis.ranking import groups, kind_name
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import Row
 from kembench.report.document import Plot
+from kembench.report.footnotes import Marks, marked, prefix_of
 from kembench.report.plots.style import PAGE, Look, look
-from kembench.report.table import (
-    BROKEN,
-    Cell,
-    group_notes,
-    key_to,
-    marks,
-    prefix_of,
-)
 
 _FEW_ROWS = 8  # Up to this many, portable and vectorised rows share a plot.
 ROOM = PAGE - 0.6  # Inches of a page that its groups of rows may fill.
@@ -69,27 +62,26 @@ class PlotSpec:
     title: str
     caption: str
     prefix: Callable[[Row], str]  # The marks that stand before a row's name.
-    memory: bool = False  # Whether rows are marked for how their RAM was measured.
+    about: tuple[str, ...] = ()  # The measurements whose details its rows are marked for too.
+    marks: Marks = field(default_factory=lambda: Marks([]))  # Of the page being drawn.
 
     def label(self, row: Row, with_prefix: bool = True) -> str:
-        name = Cell(self.data.label(row), marks=marks(row, self.memory)).marked
-        return self.prefix(row) * with_prefix + name
+        return self.prefix(row) * with_prefix + marked(self.data.label(row), self.marks.of(row))
 
     def look(self, row: Row) -> Look:
-        return look(row, self.data.subject)
+        return look(row, self.data.subject.schemes)
 
-    def drawings(self, paged: Pages, draw: Callable[[Page], Figure]) -> Iterator[Drawing]:
+    def drawings(
+        self, paged: Pages, draw: Callable[["PlotSpec", Page], Figure]
+    ) -> Iterator[Drawing]:
         for ending, page in paged:
             rows = rows_on(page)
             kinds = {row.entry.kind for row in rows}
             title = self.title + (f", {kind_name(kinds.pop())}" if len(kinds) == 1 else "")
             name = self.name + self.data.part.ending + ending
-            key = key_to_marks(rows, map(self.prefix, rows), self.memory)
+            own = replace(self, marks=Marks(rows, self.about))
+            key = own.marks.caption("".join(map(self.prefix, rows)))
             caption = " ".join(filter(None, [self.caption, key]))
-            yield Drawing(Plot(name, self.data.part.title(title), caption), partial(draw, page))
-
-
-def key_to_marks(rows: list[Row], prefixes: Iterable[str], memory: bool = False) -> str:
-    """The meaning of the rows' marks and of the `prefixes`, and the notes on the rows' groups."""
-    used = {mark for row in rows for mark in marks(row, memory)} | set("".join(prefixes))
-    return " ".join(filter(None, [key_to(used - {BROKEN}), *group_notes(rows)]))
+            yield Drawing(
+                Plot(name, self.data.part.title(title), caption), partial(draw, own, page)
+            )

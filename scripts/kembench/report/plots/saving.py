@@ -7,9 +7,9 @@ from pathlib import Path
 import matplotlib.style
 
 from kembench.report.document import Plot
-from kembench.report.output import remove_stale
+from kembench.report.manifest import remove_stale
 from kembench.report.plots.pages import Drawing
-from kembench.report.plots.style import STYLE
+from kembench.report.plots.style import COLUMN
 from kembench.util.files import replacing
 
 # Without dates, the same run gives the same files.
@@ -45,7 +45,7 @@ def _save_in_child(drawings: list[Drawing], folder: Path) -> None:
 
 
 def _save_each(drawings: list[Drawing], folder: Path) -> None:
-    with matplotlib.style.context(["default", STYLE]):
+    with matplotlib.style.context(COLUMN.settings):
         for plot, draw in drawings:
             figure = draw()
             for suffix, metadata in FORMATS.items():

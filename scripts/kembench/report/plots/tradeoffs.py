@@ -10,13 +10,14 @@ from matplotlib.figure import Figure
 
 from kembench.analysis.ranking import amount, below
 from kembench.analysis.report_data import ReportData, sum_of_operations
-from kembench.analysis.rows import ROM, Row, is_noisy
+from kembench.analysis.rows import Row, is_noisy
+from kembench.model.metrics import ROM
+from kembench.report.footnotes import prefix_of
 from kembench.report.plots import labels
 from kembench.report.plots.canvas import Canvas, Point, Scale
 from kembench.report.plots.pages import Drawing, Page, PlotSpec, marks_of, pages
 from kembench.report.plots.style import INK, TEXT_HEIGHT, WIDTH, fitted, width
 from kembench.report.setting import sum_of_sent
-from kembench.report.table import prefix_of
 from kembench.util.text import listing
 
 LEFT, ABOVE, BELOW = 0.52, 0.18, 0.2  # Inches around a panel.
@@ -45,7 +46,7 @@ def verification_against_bytes(data: ReportData) -> Iterator[Drawing]:
 def ram_against_rom(data: ReportData) -> Iterator[Drawing]:
     caption = f"The peak of RAM over {listing(data.operations)} against ROM. {_FRONT}"
     title = "RAM against ROM"
-    spec = PlotSpec(data, "ram-rom", title, caption, marks_of("ram"), memory=True)
+    spec = PlotSpec(data, "ram-rom", title, caption, marks_of("ram"), ("memory", "size"))
     costs = {(ROM, ""): "ROM with common code, bytes", ("ram", ""): "peak RAM, bytes"}
     return _drawings(spec, costs)
 
@@ -63,7 +64,7 @@ def _drawings(spec: PlotSpec, costs: dict[Cost, str]) -> Iterator[Drawing]:
         frame = ABOVE + BELOW
         return frame + _height(peers) + (frame + _height([]) if _crowd(peers, list(costs)) else 0)
 
-    return spec.drawings(pages(worth_comparing(rows), room), partial(_draw, spec, costs))
+    return spec.drawings(pages(worth_comparing(rows), room), partial(_draw, costs))
 
 
 def _height(rows: list[Row]) -> float:
@@ -126,7 +127,7 @@ class _Panel:
         return labels.scatter(points, widths, (_WIDE, self.height), front)
 
 
-def _draw(spec: PlotSpec, costs: dict[Cost, str], page: Page) -> Figure:
+def _draw(costs: dict[Cost, str], spec: PlotSpec, page: Page) -> Figure:
     metrics, (across, up) = list(costs), costs.values()
     panels = {}
     for title, rows in page.items():

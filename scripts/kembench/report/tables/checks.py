@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import Row
 from kembench.model.status import Status
-from kembench.report.table import Cell, Cells, numeric, plain, text
-from kembench.report.tables.common import Body, by_row, table
+from kembench.report.table import Cell, Cells, Table, numeric, plain, text
+from kembench.report.tables.common import by_row, table
 from kembench.util.text import listing, span, whole
 
 _RULE = "No failure in n round trips bounds the failure rate to about 3/n, at 95% confidence"
@@ -35,7 +35,7 @@ def summary(data: ReportData) -> list[str]:
 
 
 @table("implementations", "Implementations")
-def implementations(data: ReportData) -> Body:
+def implementations(data: ReportData) -> Table:
     def cells(row: Row) -> Iterator[Cells]:
         entry = row.entry
         kat = f"{entry.kat_records} matched" if entry.kat_records else entry.kat
@@ -43,7 +43,7 @@ def implementations(data: ReportData) -> Body:
         trips, bound = Cell("" if unchecked else "unrecorded"), plain(None)
         if entry.round_trips > 0 and not row.failed:
             trips, bound = plain(entry.round_trips), _bound(entry.round_trips)
-        notes = " ".join(filter(None, [entry.detail, entry.log, *entry.notes]))
+        notes = " ".join(filter(None, [entry.detail, entry.log, *map(str, entry.notes)]))
         yield (
             text({"status": entry.status, "KAT": kat})
             | numeric({"round trips": trips, "failure rate below": bound})
@@ -55,4 +55,4 @@ def implementations(data: ReportData) -> Body:
         "What became of each, what it was checked against, and the start of its binary's SHA-256. "
         f"{_RULE}."
     )
-    return Body(caption, by_row(data, data.rows, cells), timed=False)
+    return Table(caption, by_row(data, data.rows, cells), timed=False)

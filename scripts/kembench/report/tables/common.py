@@ -1,29 +1,15 @@
 """The @table decorator, and the lines and cells that many tables share."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 from kembench.analysis.ranking import RankedRow, kind_name, rank_by
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import Row, is_noisy
-from kembench.report.setting import buffer_title, setting
-from kembench.report.table import MISSING, Cell, Cells, Line, Table, marks, number, numeric, text
+from kembench.model.primitive import buffer_title
+from kembench.report.setting import setting
+from kembench.report.table import MISSING, Cell, Cells, Line, Table, named, number, numeric, text
 from kembench.util.text import factor, listing, whole
-
-
-class Body(NamedTuple):
-    """What a table's function returns. A table without lines is left out of the report."""
-
-    caption: str
-    lines: list[Line]
-    remarks: Sequence[str] = ()
-    timed: bool = True  # Whether the caption ends with the counter and the statistic.
-    measured: bool = True  # Whether the caption ends with the machine and the compiler.
-    by_implementation: bool = True
-    terminal: int = 0  # Its position after the first screen, or 0 to print it only with --tables.
-    brief: bool = False  # Whether its marks get a word each, in place of a footnote.
-    if_room: bool = False  # Whether it joins the first screen, if that has room for it.
 
 
 @dataclass
@@ -31,37 +17,32 @@ class TableSpec:
     name: str
     title: str
     main: bool
-    body: Callable[[ReportData], Body]
+    body: Callable[[ReportData], Table]
 
     def make(self, data: ReportData) -> Table:
         body = self.body(data)
-        return Table(
-            self.name + data.part.ending,
-            data.part.title(self.title.format(subject=data.subject.name)),
-            body.caption,
-            body.lines,
-            body.remarks,
-            setting(data, body.timed) if body.measured else "",
-            data.subject.schemes,
-            body.by_implementation,
-            body.terminal,
-            body.brief,
-            body.if_room,
+        return replace(
+            body,
+            name=self.name + data.part.ending,
+            title=data.part.title(self.title.format(subject=data.subject.name)),
+            setting=setting(data, body.timed) if body.measured else "",
+            subject=data.subject.schemes,
         )
 
 
 def table(
     name: str, title: str, main: bool = False
-) -> Callable[[Callable[[ReportData], Body]], TableSpec]:
+) -> Callable[[Callable[[ReportData], Table]], TableSpec]:
     """Add a table to the report. report.md holds the `main` tables, and links to the others.
 
-    The function is called once for each primitive, with that primitive's rows alone."""
+    The function is called once for each primitive, with that primitive's rows alone. A table
+    without lines is left out."""
     return lambda body: TableSpec(name, title, main, body)
 
 
-def names(row: Row, several_builds: bool, memory: bool = False) -> Cells:
+def names(row: Row, several_builds: bool) -> Cells:
     """The cells that say which row a line is about."""
-    scheme, build = Cell(row.scheme, marks=marks(row, memory)), row.entry.build * several_builds
+    scheme, build = named(row), row.entry.build * several_builds
     return text({"scheme": scheme, "impl": row.entry.implementation, "build": build})
 
 
@@ -94,11 +75,10 @@ def by_row(
     rows: Iterable[Row],
     cells: Callable[[Row], Iterable[Cells]],
     order: str = "total_time",
-    memory: bool = False,
 ) -> list[Line]:
     """The lines that `cells` gives for each row, after its names, grouped as in a ranking."""
     return [
-        Line(each.group.title, names(each.row, len(data.builds) > 1, memory) | line, [each.row])
+        Line(each.group.title, names(each.row, len(data.builds) > 1) | line, [each.row])
         for each in rank_by(rows, order)
         for line in cells(each.row)
     ]
@@ -109,14 +89,13 @@ def by_operation(
     metrics: Iterable[str],
     cells: Callable[[Row, str], Cells],
     order: str = "total_time",
-    memory: bool = False,
 ) -> list[Line]:
     """A line for each row and each operation that has one of the metrics."""
 
     def lines(row: Row) -> Iterable[Cells]:
         return (text({"operation": op}) | cells(row, op) for op in row.operations_with(*metrics))
 
-    return by_row(data, data.rows, lines, order, memory)
+    return by_row(data, data.rows, lines, order)
 
 
 def sent_sizes(row: Row, optional: int = 0) -> Cells:

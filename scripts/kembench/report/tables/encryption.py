@@ -6,8 +6,8 @@ from kembench.analysis.ranking import ratio, scaled
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import Row
 from kembench.model.primitive import PKE
-from kembench.report.table import Cells, Line, number, numeric, plain, text
-from kembench.report.tables.common import Body, by_row, table, values
+from kembench.report.table import Cells, Line, Table, number, numeric, plain, text
+from kembench.report.tables.common import by_row, table, values
 from kembench.util.text import factor, significant
 
 
@@ -16,7 +16,7 @@ def _encrypting(data: ReportData) -> list[Row]:
 
 
 @table("pke", "Public-key encryption against the KEM", main=True)
-def pke(data: ReportData) -> Body:
+def pke(data: ReportData) -> Table:
     def cells(row: Row) -> Iterator[Cells]:
         keygen, *others = row.operations
         found = {keygen: number(row.time(keygen))}
@@ -25,11 +25,11 @@ def pke(data: ReportData) -> Body:
             found[f"{outer}/{inner}"] = number(ratio(row.time(outer), row.time(inner)), factor)
         yield numeric(found)
 
-    return Body(f"In {data.unit}.", by_row(data, _encrypting(data), cells))
+    return Table(f"In {data.unit}.", by_row(data, _encrypting(data), cells))
 
 
 @table("per-byte", "Encryption by the byte", main=True)
-def per_byte(data: ReportData) -> Body:
+def per_byte(data: ReportData) -> Table:
     sizes = {"message": "message_bytes", "ciphertext": "ct_bytes"}
 
     def cells(row: Row) -> Iterator[Cells]:
@@ -45,11 +45,11 @@ def per_byte(data: ReportData) -> Body:
     caption = (
         f"The longest message, its expansion into a ciphertext, and {data.unit} for each byte."
     )
-    return Body(caption, by_row(data, _encrypting(data), cells))
+    return Table(caption, by_row(data, _encrypting(data), cells))
 
 
 @table("failure-rates", "Decryption failure probability", main=True)
-def failure_rates(data: ReportData) -> Body:
+def failure_rates(data: ReportData) -> Table:
     lines = []
     for rates in data.results.info.failure_rates:
         if row := data.schemes.get(str(rates.get("scheme"))):
@@ -62,4 +62,4 @@ def failure_rates(data: ReportData) -> Body:
         "As log2: the specification's claim, what its algorithms give as printed, and what they "
         "give with the drift removed, as in this implementation. Computed from the parameters."
     )
-    return Body(caption, lines, measured=False, by_implementation=False)
+    return Table(caption, lines, measured=False, by_implementation=False)

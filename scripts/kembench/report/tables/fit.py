@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import ROM, Row, known
-from kembench.report.table import Cells, numeric, plain, text
-from kembench.report.tables.common import Body, by_row, table
+from kembench.analysis.rows import Row, known
+from kembench.model.metrics import ROM
+from kembench.report.table import Cells, Table, numeric, plain, text
+from kembench.report.tables.common import by_row, table
 from kembench.report.tables.memory import static_ram
 from kembench.util.text import listing, whole
 
@@ -52,7 +53,7 @@ def _verdict(row: Row, limits: dict[str, int]) -> str:
 
 
 @table("fit", "What fits the device", main=True)
-def fit(data: ReportData) -> Body:
+def fit(data: ReportData) -> Table:
     limits = data.limits.given()
     verdicts = {row: _verdict(row, limits) for row in data.rows if limits}
 
@@ -78,5 +79,5 @@ def fit(data: ReportData) -> Body:
         "A row that is not measured may or may not fit. Either the run lacked --measure "
         "size,memory, which RAM needs both of, or it withheld a value and its notes say why."
     ] * (_UNKNOWN in verdicts.values())
-    lines = by_row(data, verdicts, cells, "ram", memory=True)
-    return Body(caption, lines, remarks, timed=False, terminal=90)
+    lines = by_row(data, verdicts, cells, "ram")
+    return Table(caption, lines, remarks, about=["memory", "size"], timed=False, terminal=90)

@@ -3,8 +3,8 @@
 from kembench.analysis.ranking import groups, rank_by
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import Row
-from kembench.report.table import Cell, Line, number, numeric, text
-from kembench.report.tables.common import Body, names, table
+from kembench.report.table import Cell, Line, Table, number, numeric, text
+from kembench.report.tables.common import names, table
 from kembench.util.text import significant
 
 _METRIC = "function_time"
@@ -20,14 +20,13 @@ def _statuses(data: ReportData) -> dict[Row, dict[str, str]]:
 
 
 @table("inner-functions", "Inner functions", main=True)
-def inner_functions(data: ReportData) -> Body:
+def inner_functions(data: ReportData) -> Table:
     statuses, lines, unit = _statuses(data), [], ""
     for group, rows in groups(statuses).items():
         for name in dict.fromkeys(name for row in rows for name in statuses[row]):
             for each in rank_by((row for row in rows if name in statuses[row]), _METRIC, name):
                 row, time = each.row, number(each.quantity, significant)
-                varies = bool(row.value("function_input_dependent", name))
-                time, unit = time._replace(input_dependent=varies), unit or time.unit
+                unit = unit or time.unit
                 cells = text({"function": name}) | names(row, len(data.builds) > 1)
                 cells |= numeric({"time": time if each.quantity else Cell(statuses[row][name])})
                 cells |= text({"one call covers": row.entry.functions.get(name, "")})
@@ -36,4 +35,4 @@ def inner_functions(data: ReportData) -> Body:
         f"The time of one call{f' in {unit}' * bool(unit)}, from a batch of calls in a row. Calls "
         "of one name may cover different amounts of work, so they are not ranked."
     )
-    return Body(caption, lines, terminal=83)
+    return Table(caption, lines, terminal=83)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from kembench.analysis.report_data import ReportData, sum_of_operations
 from kembench.analysis.rows import TOTAL, Row
 from kembench.model.primitive import IMPORT
-from kembench.report.table import Cells, number, numeric, text
-from kembench.report.tables.common import Body, by_row, table
+from kembench.report.table import Cells, Table, number, numeric, text
+from kembench.report.tables.common import by_row, table
 
 
 def _libraries(data: ReportData) -> list[Row]:
@@ -18,7 +18,7 @@ def _loads_keys(row: Row) -> bool:
 
 
 @table("loaded-keys", "From bytes, and on a loaded key", main=True)
-def loaded_keys(data: ReportData) -> Body:
+def loaded_keys(data: ReportData) -> Table:
     names = data.primitive.with_loaded_form
 
     def cells(row: Row) -> Iterator[Cells]:
@@ -40,13 +40,13 @@ def loaded_keys(data: ReportData) -> Body:
         f"a loaded key, the total is one more {' + '.join(names)}. An import includes releasing "
         "the key. A row without imports takes bytes in every call."
     )
-    return Body(
+    return Table(
         caption, by_row(data, rows, cells) if any(map(_loads_keys, rows)) else [], terminal=84
     )
 
 
 @table("libraries", "Libraries", main=True)
-def versions(data: ReportData) -> Body:
+def versions(data: ReportData) -> Table:
     def cells(row: Row) -> Iterator[Cells]:
         entry = row.entry
         linked = (f"{name} {v}" for name, v in entry.libraries.items() if "sha256:" not in v)
@@ -60,4 +60,4 @@ def versions(data: ReportData) -> Body:
         )
 
     caption = "What each library row was linked with. Drawing random bytes is inside its times."
-    return Body(caption, by_row(data, _libraries(data), cells), timed=False)
+    return Table(caption, by_row(data, _libraries(data), cells), timed=False)

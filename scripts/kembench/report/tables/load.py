@@ -1,26 +1,23 @@
 """Time as a server meets it: on empty caches, and with every core at work."""
 
-import re
 from collections.abc import Iterator
 
-from kembench.analysis.ranking import half_width, rank, ratio, scaled
+from kembench.analysis.ranking import half_width, rank_by, ratio
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import TOTAL, Row
-from kembench.report.table import MISSING, Cells, Line, number, numeric, plain, text
-from kembench.report.tables.common import Body, by_row, names, or_status, table
+from kembench.model import metrics
+from kembench.report.table import MISSING, Cells, Line, Table, number, numeric, plain, text
+from kembench.report.tables.common import by_row, names, or_status, table
 from kembench.util.text import factor, significant
-
-_RATE = re.compile(r"throughput_on_([0-9]{1,6})")
 
 
 @table("cold", "Cold against warm", main=True)
-def cold(data: ReportData) -> Body:
+def cold(data: ReportData) -> Table:
     def cells(row: Row) -> Iterator[Cells]:
         found: Cells = {}
         for name in [*data.operations, TOTAL]:
             warm, cold = row.time(name), row.time(name, "cold_time")
-            varies = number(warm).input_dependent and cold is not None
-            times = {"warm": number(warm), "cold": number(cold)._replace(input_dependent=varies)}
+            times = {"warm": number(warm), "cold": number(cold)}
             found |= numeric(times, name, optional=0 if name == TOTAL else 1)
         found |= numeric({"ratio": number(ratio(cold, warm), factor)}, TOTAL)
         yield or_status(row, found)
@@ -30,14 +27,13 @@ def cold(data: ReportData) -> Body:
         f"cache. The total is {' + '.join(data.primitive.summed)}, each cold by itself."
     )
     rows = data.rows if data.having("cold_time") else []
-    return Body(caption, by_row(data, rows, cells, "total_cold_time"), terminal=81)
+    return Table(caption, by_row(data, rows, cells, "total_cold_time"), terminal=81)
 
 
 @table("throughput", "Throughput", main=True)
-def throughput(data: ReportData) -> Body:
+def throughput(data: ReportData) -> Table:
     def cells(row: Row) -> Iterator[Cells]:
-        found = (_RATE.fullmatch(metric) for metric, _ in row.quantities)
-        for count in sorted(int(each[1]) for each in found if each):
+        for count in sorted({metrics.find(name).cores for name, _ in row.quantities} - {0}):
             rate, efficiency = (row.get(f"{x}_on_{count}") for x in ("throughput", "efficiency"))
             spread = 100 * half_width(rate) if rate and rate.low is not None else None
             yield text({"cores": str(count)}) | numeric(
@@ -56,7 +52,7 @@ def throughput(data: ReportData) -> Body:
     rows = data.rows if data.having("throughput_on_1") else []
     lines = [
         Line(each.group.title, names(each.row, len(data.builds) > 1) | line, [each.row])
-        for each in rank({row: scaled(row.get("throughput"), -1, "") for row in rows})
+        for each in rank_by(rows, "throughput")
         for line in list(cells(each.row)) or [text({"cores": MISSING})]
     ]
-    return Body(caption, lines, timed=False, terminal=82)
+    return Table(caption, lines, timed=False, terminal=82)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from kembench.analysis.ranking import groups, rank_by
 from kembench.analysis.report_data import ReportData
-from kembench.analysis.rows import ROM, Row, all_known
-from kembench.report.table import Cells, Line, number, numeric, plain, text
+from kembench.analysis.rows import Row, all_known
+from kembench.model.metrics import ROM
+from kembench.report.table import Cells, Line, Table, number, numeric, plain, text
 from kembench.report.tables import common
-from kembench.report.tables.common import Body, by_operation, by_row, or_status, table, values
-from kembench.util.text import listing, whole
+from kembench.report.tables.common import by_operation, by_row, or_status, table, values
+from kembench.util.text import listing
 
 _LARGEST_SYMBOLS = 5
 
@@ -20,7 +21,7 @@ def static_ram(row: Row, operation: str = "") -> float | None:
 
 
 @table("footprint", "RAM and ROM", main=True)
-def footprint(data: ReportData) -> Body:
+def footprint(data: ReportData) -> Table:
     # Rows that failed are listed here if the speed ranking does not list them.
     only_here = data.lacks("size", "memory", "profile") and not data.lacks("time")
     lines, optional = [], 1 if data.baseline else 3
@@ -33,7 +34,7 @@ def footprint(data: ReportData) -> Body:
             peak, total = or_status(row, ranked).values()
             parts = {name: number(row.get(name)) for name in ("stack", "heap")}
             cells = (
-                common.names(row, len(data.builds) > 1, memory=True)
+                common.names(row, len(data.builds) > 1)
                 | numeric({"#": common.rank_cell(ram[row]), "peak": peak}, "RAM")
                 | common.ratio_cells(data, ram[row], "RAM", optional)
                 | numeric(parts, "RAM", optional=2)
@@ -54,18 +55,11 @@ def footprint(data: ReportData) -> Body:
             "code that the scheme uses and alone. "
         )
     caption += common.ratio_caption(data)
-    return Body(caption, lines, list(_leaks(data)), timed=False)
-
-
-def _leaks(data: ReportData) -> Iterator[str]:
-    for row in data.rows:
-        sizes = {name: row.value("leak", name) for name in row.operations_with("leak")}
-        if leaks := [f"{whole(size)} bytes in {name}" for name, size in sizes.items() if size]:
-            yield f"{row.scheme} {data.variant(row)} leaks {listing(leaks)}."
+    return Table(caption, lines, about=["memory", "size"], timed=False)
 
 
 @table("ram", "RAM by operation")
-def ram_by_operation(data: ReportData) -> Body:
+def ram_by_operation(data: ReportData) -> Table:
     peaks = {"total": "ram", "stack": "stack", "heap": "heap", "extra heap": "heap_extra"}
     painted = {"stack": "stack_painted", "heap": "heap_counted"}
 
@@ -79,7 +73,7 @@ def ram_by_operation(data: ReportData) -> Body:
         "heap, which is the allocator's overhead."
     )
     metrics = [*peaks.values(), *painted.values(), "leak"]
-    return Body(caption, by_operation(data, metrics, cells, "ram", memory=True), timed=False)
+    return Table(caption, by_operation(data, metrics, cells, "ram"), about=["memory"], timed=False)
 
 
 def _sections(row: Row, operation: str = "") -> Cells:
@@ -90,20 +84,20 @@ def _sections(row: Row, operation: str = "") -> Cells:
 
 
 @table("rom", "ROM by section")
-def rom_by_section(data: ReportData) -> Body:
+def rom_by_section(data: ReportData) -> Table:
     caption = "Bytes once unused sections are dropped, without the runner. ROM is text + data."
     lines = by_row(data, data.rows if data.having("rom") else [], lambda r: [_sections(r)], ROM)
-    return Body(caption, lines, timed=False)
+    return Table(caption, lines, about=["size"], timed=False)
 
 
 @table("rom-operations", "ROM by operation")
-def rom_by_operation(data: ReportData) -> Body:
+def rom_by_operation(data: ReportData) -> Table:
     caption = "Bytes that a device links if it needs only one operation. ROM is text + data."
-    return Body(caption, by_operation(data, ["rom"], _sections, ROM), timed=False)
+    return Table(caption, by_operation(data, ["rom"], _sections, ROM), about=["size"], timed=False)
 
 
 @table("symbols", "Largest symbols")
-def symbols(data: ReportData) -> Body:
+def symbols(data: ReportData) -> Table:
     found = data.split(data.results.symbols.sort_values("bytes", ascending=False, kind="stable"))
 
     def cells(row: Row) -> Iterator[Cells]:
@@ -112,4 +106,4 @@ def symbols(data: ReportData) -> Body:
             yield names | numeric({"bytes": plain(size, unit="bytes")})
 
     caption = f"The {_LARGEST_SYMBOLS} largest of each implementation; symbols.csv has more."
-    return Body(caption, by_row(data, found, cells, ROM), timed=False)
+    return Table(caption, by_row(data, found, cells, ROM), timed=False)

@@ -9,17 +9,14 @@ import numpy as np
 from kembench.analysis.ranking import amount
 from kembench.analysis.report_data import ReportData, sum_of_operations
 from kembench.analysis.rows import InputDependent, Row, all_known, is_noisy
-from kembench.report.setting import entry_notes
-from kembench.report.table import Cell, Cells, Line, marks, numeric, plain, text
-from kembench.report.tables.common import Body, by_operation, by_row, or_status, table, values
+from kembench.model import metrics
+from kembench.model.metrics import WORK
+from kembench.report.table import Cell, Cells, Line, Table, numeric, plain, text
+from kembench.report.tables.common import by_operation, by_row, or_status, table, values
 from kembench.util.text import listing, percent
 
-WORK = ("hashing", "arithmetic", "sampling", "packing", "other")
 # What shares can be of, with the metric of each kind of work and the metric of their sum.
-_SHARES = {
-    "instructions": {work: f"instruction_share_{work}" for work in WORK},
-    "time": {work: f"time_share_{work}" for work in WORK},
-}
+_SHARES = {basis: {x.title: x.name for x in own} for basis, own in metrics.SHARES.items()}
 _WEIGHTS = {"instructions": "executed_instructions", "time": "time"}
 _HOTTEST = 5
 
@@ -70,7 +67,7 @@ class Breakdown(NamedTuple):
 
 
 @table("profile", "Where the work goes", main=True)
-def overview(data: ReportData) -> Body:
+def overview(data: ReportData) -> Table:
     chosen = Breakdown.of(data)
 
     def cells(row: Row) -> Iterator[Cells]:
@@ -79,13 +76,13 @@ def overview(data: ReportData) -> Body:
 
     lines = by_row(data, data.rows if any(map(chosen.shares, data.rows)) else [], cells)
     # Without times, the first screen would show nothing of what the run was for.
-    return Body(
+    return Table(
         chosen.caption, lines, timed=chosen.basis == "time", terminal=0 if data.unit else 30
     )
 
 
 @table("operation-shares", "Shares of the operations")
-def operation_shares(data: ReportData) -> Body:
+def operation_shares(data: ReportData) -> Table:
     def cells(row: Row) -> Iterator[Cells]:
         yield {k: v for over in ("time", "instructions") for k, v in shares(row, over).items()}
 
@@ -100,31 +97,31 @@ def operation_shares(data: ReportData) -> Body:
         return numeric(cells, basis)
 
     lines = by_row(data, data.having("total_time", "executed_instructions"), cells)
-    return Body(f"Each operation's part of {' + '.join(data.operations)}.", lines)
+    return Table(f"Each operation's part of {' + '.join(data.operations)}.", lines)
 
 
 @table("profile-operations", "Kinds of work by operation")
-def work_shares(data: ReportData) -> Body:
+def work_shares(data: ReportData) -> Table:
     def cells(row: Row, name: str) -> Cells:
         counted, sampled = (values(row, _SHARES[basis], name, basis, percent) for basis in _SHARES)
         return counted | sampled
 
     caption = "Shares of Callgrind's instruction count, and of the sampling profiler's time."
-    metrics = [metric for each in _SHARES.values() for metric in each.values()]
-    return Body(caption, by_operation(data, metrics, cells), timed=False)
+    wanted = [metric for each in _SHARES.values() for metric in each.values()]
+    return Table(caption, by_operation(data, wanted, cells), timed=False)
 
 
 @table("functions-instructions", "Hottest functions, by instructions")
-def functions_by_instructions(data: ReportData) -> Body:
+def functions_by_instructions(data: ReportData) -> Table:
     return _functions(data, "instructions")
 
 
 @table("functions-time", "Hottest functions, by time")
-def functions_by_time(data: ReportData) -> Body:
+def functions_by_time(data: ReportData) -> Table:
     return _functions(data, "time")
 
 
-def _functions(data: ReportData, basis: str) -> Body:
+def _functions(data: ReportData, basis: str) -> Table:
     profiles = data.results.profiles
     profiles = profiles[profiles.basis == basis].sort_values("self", ascending=False, kind="stable")
     lines = []
@@ -141,20 +138,19 @@ def _functions(data: ReportData, basis: str) -> Body:
                 with_callees = Cell() if inclusive is None else _share(inclusive, noisy)
                 cells |= text({"function": short}, name)
                 cells |= numeric({"self": _share(own, noisy), "incl.": with_callees}, name)
-        title = f"{row.scheme} {data.variant(row)}" + ", private Keccak" * ("k" in marks(row))
-        title += ", broken" * bool(row.info.broken)
+        labels = (note.definition.label for note in row.warnings)
+        title = ", ".join(filter(None, [f"{row.scheme} {data.variant(row)}", *labels]))
         lines += [Line(title, cells, [row]) for cells in levels if cells]
     caption = (
         f"Shares of each operation's {basis}: in the function itself, and with all that it "
         "calls. profiles.csv has every function."
     )
-    return Body(caption, lines, entry_notes(data, of_profiles=True), timed=False)
+    return Table(caption, lines, about=["profile"] * (basis == "time"), timed=False)
 
 
 @table("counts", "Instructions, Keccak and randomness")
-def counts(data: ReportData) -> Body:
-    ways = {"single": "", "two-way": "_x2", "four-way": "_x4"}
-    keccak = {header: f"keccak{infix}_permutations" for header, infix in ways.items()}
+def counts(data: ReportData) -> Table:
+    keccak = {each.title: each.name for each in metrics.PERMUTATIONS}
 
     def cells(row: Row, name: str) -> Cells:
         found = values(row, {"instructions": "executed_instructions"}, name)
@@ -162,5 +158,5 @@ def counts(data: ReportData) -> Body:
         return found | values(row, {"random bytes": "random_bytes"}, name)
 
     caption = "For one call: executed instructions (not cycles), hashing, and randomness drawn."
-    metrics = ["executed_instructions", *keccak.values(), "random_bytes"]
-    return Body(caption, by_operation(data, metrics, cells), timed=False)
+    wanted = ["executed_instructions", *keccak.values(), "random_bytes"]
+    return Table(caption, by_operation(data, wanted, cells), about=["instructions"], timed=False)

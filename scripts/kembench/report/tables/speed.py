@@ -16,16 +16,15 @@ from kembench.analysis.report_data import ReportData, total_name
 from kembench.analysis.rows import BESIDE_MEAN, TOTAL, InputDependent, Row
 from kembench.model.primitive import OPERATIONS
 from kembench.model.status import Status
-from kembench.report.setting import entry_notes
-from kembench.report.table import Cell, Cells, Line, marks, number, numeric, plain, text
+from kembench.report.table import Cells, Line, Table, named, number, numeric, plain, text
 from kembench.report.tables import checks, common
-from kembench.report.tables.common import Body, by_row, or_status, table, values
+from kembench.report.tables.common import by_row, or_status, table, values
 from kembench.report.tables.timing import FEW_INPUTS
 from kembench.util.text import factor, listing, ordinal, percent, significant
 
 
 @table("ranking", "Speed", main=True)
-def ranking(data: ReportData) -> Body:
+def ranking(data: ReportData) -> Table:
     """If the total leaves an operation out, no one rank is enough, so each operation has one."""
     rows = data.rows if data.unit or data.lacks("time") else []
     apart = data.operations if data.primitive.outside_total else []
@@ -62,9 +61,8 @@ def ranking(data: ReportData) -> Body:
             "99th percentile. "
         )
     caption += f"{common.ratio_caption(data)} Sizes are in bytes.{common.sizes_caption(data)}"
-    remarks = entry_notes(data, of_profiles=False) + list(_without_category(data))
-    remarks += checks.summary(data) + _versions(data)
-    return Body(caption if data.unit else "Nothing was timed.", lines, remarks)
+    remarks = list(_without_category(data)) + checks.summary(data) + _versions(data)
+    return Table(caption if data.unit else "Nothing was timed.", lines, remarks)
 
 
 def _ranked(each: RankedRow, over: str) -> Cells:
@@ -105,7 +103,7 @@ def _versions(data: ReportData) -> list[str]:
 
 
 @table("input-dependent", "Operations whose cost depends on the input", main=True)
-def input_dependent(data: ReportData) -> Body:
+def input_dependent(data: ReportData) -> Table:
     statistics = {name: f"time_{name}" for name in ("mean", "median", "p99")}
 
     def cells(row: Row) -> Iterator[Cells]:
@@ -124,11 +122,11 @@ def input_dependent(data: ReportData) -> Body:
         + ", the mean, which predicts the cost of many calls, the median and the 99th "
         f"percentile. {FEW_INPUTS}"
     )
-    return Body(caption, by_row(data, data.rows, cells))
+    return Table(caption, by_row(data, data.rows, cells))
 
 
 @table("milliseconds", "Wall time and speed factors", main=True)
-def milliseconds(data: ReportData) -> Body:
+def milliseconds(data: ReportData) -> Table:
     peers = {
         row: rows for rows in groups(r for r in data.rows if r.rankable).values() for row in rows
     }
@@ -147,13 +145,13 @@ def milliseconds(data: ReportData) -> Body:
         "Milliseconds for each operation. A factor says how many times as fast a row is as the "
         "slowest of its group."
     )
-    return Body(
+    return Table(
         caption, by_row(data, data.rows if data.having("wall") else [], cells, "total_wall")
     )
 
 
 @table("ranking-operations", "Speed by operation")
-def by_operation(data: ReportData) -> Body:
+def by_operation(data: ReportData) -> Table:
     rankings = {name: rank_by(data.rows, "time", name) for name in data.operations if data.unit}
-    lines = common.side_by_side(rankings, "time", lambda r: Cell(data.label(r), marks=marks(r)))
-    return Body(f"Each operation ranked by itself, in {data.unit}.", lines)
+    lines = common.side_by_side(rankings, "time", lambda r: named(r, data.label(r)))
+    return Table(f"Each operation ranked by itself, in {data.unit}.", lines)

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from kembench.analysis.ranking import groups, rank_by, rests_on_noise
 from kembench.analysis.report_data import ReportData, total_name
-from kembench.analysis.rows import ROM, Row
+from kembench.analysis.rows import Row
+from kembench.model import notes
+from kembench.model.metrics import ROM
 from kembench.report.setting import sum_of_sent
-from kembench.report.table import MISSING, Cell, Line, category_notes, marks, text
-from kembench.report.tables.common import Body, table
+from kembench.report.table import MISSING, Cell, Line, Table, named, text
+from kembench.report.tables.common import table
 from kembench.util.text import ordinal
 
 
@@ -42,19 +44,21 @@ def _subject_rows(data: ReportData) -> dict[Row, str]:
 
 
 def _category_notes(data: ReportData) -> list[str]:
-    """The notes on the categories of all the rows that the subject is ranked among."""
-    categories = {row.info.category for row in _subject_rows(data)}
-    return category_notes(row for row in data.rows if row.info.category in categories)
+    """The notes on the categories of the other rows that the subject is ranked among."""
+    own = _subject_rows(data)
+    categories = {row.info.category for row in own}
+    peers = (x for x in data.rows if x.info.category in categories and x not in own)
+    return [note.text for row in peers for note in row.notes if note.kind == notes.CATEGORY.name]
 
 
 @table("kindi", "Where {subject} ranks", main=True)
-def ranks(data: ReportData) -> Body:
+def ranks(data: ReportData) -> Table:
     lines = []
     for row, title in _subject_rows(data).items():
         cells = dict.fromkeys(_criteria(data), Cell(MISSING))
         cells |= {} if row.completed else {next(iter(cells)): Cell(row.entry.status)}
         cells |= dict(_positions(data, row))
-        scheme = Cell(row.scheme, marks=marks(row))
+        scheme = named(row)
         lines.append(
             Line(title, text({"scheme": scheme, "impl": data.variant(row), **cells}), [row])
         )
@@ -62,4 +66,4 @@ def ranks(data: ReportData) -> Body:
         "Among the rows of its claimed category, kind of implementation and build, the "
         f"subject's other schemes included: by time, {sum_of_sent(data)}, peak RAM, and ROM."
     )
-    return Body(caption, lines, _category_notes(data))
+    return Table(caption, lines, _category_notes(data))

@@ -6,11 +6,10 @@ from kembench.analysis.ranking import amount, rank
 from kembench.analysis.report_data import ReportData, sum_of_operations
 from kembench.analysis.rows import TOTAL, Row, all_known
 from kembench.analysis.symmetric import Swap, outside_hashing, places_by_build, swaps
-from kembench.report.table import Cell, Cells, Line, marks, number, numeric, plain, text
-from kembench.report.tables.common import Body, names, or_status, rank_cell, table
+from kembench.model import metrics
+from kembench.report.table import Cell, Cells, Line, Table, number, numeric, plain, text
+from kembench.report.tables.common import names, or_status, rank_cell, table
 from kembench.util.text import listing, percent, significant, whole
-
-_WAYS = {"single": "", "two-way": "_x2", "four-way": "_x4"}
 
 
 def _sentence(swap: Swap) -> str:
@@ -28,7 +27,7 @@ def _partners(row: Row, found: list[Swap]) -> Iterator[str]:
 
 
 @table("symmetric", "Ranking under each symmetric code", main=True)
-def settings(data: ReportData) -> Body:
+def settings(data: ReportData) -> Table:
     lines, remarks, by_build = [], [], places_by_build(data)
     for build, places in by_build.items():
         found, where = swaps(places), f"{build}: " * (len(by_build) > 1)
@@ -37,7 +36,7 @@ def settings(data: ReportData) -> Body:
             cells = text({"scheme": first.row.scheme, "impl": first.row.entry.implementation})
             cells |= text({"build": build * (len(by_build) > 1)}, optional=2)
             for setting, each in own.items():
-                time = number(each.quantity)._replace(marks=marks(each.row))
+                time = number(each.quantity)._replace(row=each.row)
                 cells |= or_status(each.row, numeric({"total": time}, setting))
                 cells |= numeric({"#": rank_cell(each)}, setting)
             cells |= text({"swaps with": ", ".join(_partners(first.row, found))}, optional=1)
@@ -47,19 +46,19 @@ def settings(data: ReportData) -> Body:
         f"Time of {sum_of_operations(data.rows)} in {data.unit}, and rank, under each setting of "
         "--symmetric. A pair swaps if each is faster, beyond both intervals, under some setting."
     )
-    return Body(caption, lines, remarks, if_room=True)
+    return Table(caption, lines, remarks, if_room=True)
 
 
 def _permutations(row: Row) -> Cells:
     cells = {}
-    for header, infix in _WAYS.items():
-        counts = all_known(row.value(f"keccak{infix}_permutations", name) for name in row.summed)
-        cells[header] = plain(sum(counts) if counts else None, whole, "count")
+    for metric in metrics.PERMUTATIONS:
+        counts = all_known(row.value(metric.name, name) for name in row.summed)
+        cells[metric.title] = plain(sum(counts) if counts else None, whole, "count")
     return numeric(cells, "Keccak permutations")
 
 
 @table("hashing", "Time outside hashing")
-def hashing(data: ReportData) -> Body:
+def hashing(data: ReportData) -> Table:
     lines = []
     profiled = data.having("time_share_hashing", "keccak_permutations")
     for build in data.builds:
@@ -78,11 +77,11 @@ def hashing(data: ReportData) -> Body:
         f"For {sum_of_operations(data.rows)}: the calls of each permutation, and the time that is "
         "left without the sampled share of SHAKE, SHA-2 and AES. Each build is ranked alone."
     )
-    return Body(caption, lines)
+    return Table(caption, lines)
 
 
 @table("fastest", "The candidates for the fastest Keccak")
-def candidates(data: ReportData) -> Body:
+def candidates(data: ReportData) -> Table:
     lines = []
     for name, build in data.results.info.builds.items():
         for each in build.candidates if name in data.builds else []:
@@ -94,4 +93,4 @@ def candidates(data: ReportData) -> Body:
         "The least time of one call on the target. Each candidate was checked against FIPS 202's "
         "vectors. Under an emulator none is timed, and the first that passes is chosen."
     )
-    return Body(caption, lines, timed=False, by_implementation=False)
+    return Table(caption, lines, timed=False, by_implementation=False)

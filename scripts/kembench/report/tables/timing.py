@@ -7,39 +7,41 @@ from kembench.analysis import inference
 from kembench.analysis.ranking import bounds, groups, ordered, ratio
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import Row, all_known, is_noisy
-from kembench.report.table import Cell, Cells, Line, marks, number, numeric, plain, text
-from kembench.report.tables.common import Body, by_operation, by_row, or_status, table, values
+from kembench.model import metrics
+from kembench.report.table import Cells, Line, Table, named, number, numeric, plain, text
+from kembench.report.tables.common import by_operation, by_row, or_status, table, values
 from kembench.util.text import percent, probability, signed_percent, significant, whole
 
 FEW_INPUTS = "A 99th percentile that is noisy by itself rests on too few inputs."
-_CLUSTERS = {"slice": "worker process", "group": "cluster of inputs (group in samples.csv.gz)"}
 
 
 @table("significance", "Tests of significance")
-def significance(data: ReportData) -> Body:
+def significance(data: ReportData) -> Table:
     grouped = groups(row for row in ordered(data.having("total_time")) if row.rankable)
     tests = inference.p_values(list(grouped.values()), data.results.samples)
     lines = []
     for group, rows in grouped.items() if tests else []:
         for first, second in pairwise(rows):
-            names = (Cell(data.label(row), marks=marks(row)) for row in (first, second))
+            names = (named(row, data.label(row)) for row in (first, second))
             cells = text(dict(zip(("first", "second"), names, strict=True)))
             for name in data.operations:
                 quotient = number(ratio(second.time(name), first.time(name)), "{:,.3f}×".format)
                 p = plain(tests.get((first, second, name)), probability, noisy=quotient.noisy)
                 cells |= numeric({"ratio": quotient, "p": p}, name)
             lines.append(Line(group.title, cells, [first, second]))
-    cluster = _CLUSTERS[inference.cluster_column(data.results.samples)]
+    timing, cluster = data.results.info.timing, "worker process"
+    if timing and timing.repeats_inputs:
+        cluster = "cluster of inputs (group in samples.csv.gz)"
     caption = (
         "Neighbours in the ranking: the second's time over the first's, and the p-value of "
         f"Welch's t-test with the {cluster} as the independent unit, corrected by Holm's method "
         f"for all {len(tests)} comparisons within groups. Below {inference.ALPHA}, the two differ."
     )
-    return Body(caption, lines)
+    return Table(caption, lines)
 
 
 @table("extremes", "Mean time with its extremes")
-def extremes(data: ReportData) -> Body:
+def extremes(data: ReportData) -> Table:
     def cells(row: Row) -> Iterator[Cells]:
         found: Cells = {}
         for name in data.operations:
@@ -55,11 +57,11 @@ def extremes(data: ReportData) -> Body:
         f"The mean of the kept samples in {data.unit}, and how far the largest and the smallest "
         f"lie from it. The rankings use the {data.statistic}."
     )
-    return Body(caption, by_row(data, data.rows if data.having("time_mean") else [], cells))
+    return Table(caption, by_row(data, data.rows if data.having("time_mean") else [], cells))
 
 
 @table("intervals", "Intervals, rates and samples")
-def intervals(data: ReportData) -> Body:
+def intervals(data: ReportData) -> Table:
     raw = (row.get("raw_mean", name) for row in data.rows for name in row.operations)
     further = {
         "ops/s": ("ops_per_second", significant),
@@ -86,30 +88,30 @@ def intervals(data: ReportData) -> Body:
         "counts the processes that took the samples, and kept is the share of calls that were "
         "used. The raw mean is over all calls, kept or not."
     )
-    return Body(caption, by_operation(data, ["time"], cells))
+    return Table(caption, by_operation(data, ["time"], cells))
 
 
 @table("noise", "Causes of noise")
-def noise(data: ReportData) -> Body:
+def noise(data: ReportData) -> Table:
     def cells(row: Row) -> Iterator[Cells]:
-        for name, cause in row.entry.noise.items():
-            yield text({"operation": name, "cause and cure": cause})
+        for name, own in row.entry.noise.items():
+            yield text({"operation": name, "cause and cure": own.text})
 
     lines = by_row(data, (row for row in data.rows if not row.failed), cells)
-    return Body("Why each noisy time is noisy, and what to do about it.", lines)
+    return Table("Why each noisy time is noisy, and what to do about it.", lines)
 
 
 @table("distribution", "Distributions")
-def distribution(data: ReportData) -> Body:
-    metrics = {x: f"time_{x}" for x in ("mean", "sd", "min", "q1", "median", "q3", "p99", "max")}
-    lines = by_operation(data, metrics.values(), lambda row, name: values(row, metrics, name))
-    return Body(f"The kept samples, in {data.unit}. {FEW_INPUTS}", lines)
+def distribution(data: ReportData) -> Table:
+    shown = {each.title: each.name for each in metrics.STATISTICS.values()}
+    lines = by_operation(data, shown.values(), lambda row, name: values(row, shown, name))
+    return Table(f"The kept samples, in {data.unit}. {FEW_INPUTS}", lines)
 
 
 @table("energy", "Energy")
-def energy(data: ReportData) -> Body:
+def energy(data: ReportData) -> Table:
     def cells(row: Row, name: str) -> Cells:
         return values(row, {"µJ": "energy"}, name, form=significant)
 
     caption = "Microjoules for one call, above the idle draw."
-    return Body(caption, by_operation(data, ["energy"], cells), terminal=60)
+    return Table(caption, by_operation(data, ["energy"], cells), terminal=60)

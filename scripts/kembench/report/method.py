@@ -1,4 +1,4 @@
-"""The method section of a paper, made from what the run recorded."""
+"""The method of a run in words, for a report and for a paper alike."""
 
 import re
 import shlex
@@ -7,14 +7,17 @@ from pathlib import PurePath
 from statistics import median
 
 from kembench.analysis.ranking import half_width
-from kembench.analysis.report_data import ReportData
+from kembench.analysis.report_data import ReportData, sum_of_operations
 from kembench.analysis.rows import Row, is_noisy, known
 from kembench.model.machine import Machine
+from kembench.model.note import Note
 from kembench.model.run import BuildInfo, RunInfo, TimingInfo
-from kembench.report.paper import literature
-from kembench.report.paper.tex import code, prose
+from kembench.report import literature
+from kembench.report.document import Code, Paragraph
 from kembench.report.setting import origin
 from kembench.util.text import listing, span, whole
+
+Sentence = str | tuple[str, ...]  # In parts, if some of it is code.
 
 _SETTINGS = {
     "common": "the common symmetric code",
@@ -65,23 +68,29 @@ def discarded(rows: list[Row]) -> float | None:
     return 100 * (1 - sum(x for x, _ in counts) / sum(x for _, x in counts)) if counts else None
 
 
-def section(data: ReportData, rows: list[Row]) -> str:
+def paragraphs(data: ReportData, rows: list[Row], *, with_machine: bool) -> list[Paragraph]:
     """`rows` are those that the tables show."""
     info = data.results.info
-    paragraphs = [
-        [*_platform(info.machine), *_compilation(info, rows), *_symmetric(info, rows)],
+    sentences: list[list[Sentence]] = [
+        [
+            *(_platform(info.machine) if with_machine else []),
+            *_compilation(info, rows),
+            *_symmetric(info, rows),
+        ],
         [*_timing(data, rows), *_memory(rows)],
-        [*_versions(info, rows), *_checks(data, rows), *_repeating(info)],
+        [*_versions(info, rows), *_checks(data, rows), *_cautions(rows)],
     ]
-    text = "\n\n".join("\n".join(each) for each in paragraphs if each)
-    return (
-        f"\\begingroup\\tolerance=2000 \\emergencystretch=.4\\linewidth\n{text}\n\\par\\endgroup\n"
-    )
+    return [_joined(each) for each in sentences if each]
+
+
+def _joined(sentences: list[Sentence]) -> Paragraph:
+    parts = ((each,) if isinstance(each, str) else each for each in sentences)
+    return [part for each in parts for part in (" ", *each)][1:]
 
 
 def _platform(machine: Machine) -> Iterator[str]:
     system = machine.os or machine.system
-    yield prose(
+    yield (
         f"The processor was {processor(machine)}, and the system {system}, on "
         f"{machine.architecture.replace('_', '-')}."
     )
@@ -91,7 +100,7 @@ def _platform(machine: Machine) -> Iterator[str]:
         "simultaneous multithreading": machine.known_smt,
     }
     if stated := listing(f"{name} was {value}" for name, value in settings.items() if value):
-        yield prose(f"During the run, {stated}.")
+        yield (f"During the run, {stated}.")
     if hidden := listing(name for name, value in settings.items() if not value):
         yield f"The system did not reveal the state of {hidden}."
     if machine.pinning_problem:
@@ -100,7 +109,7 @@ def _platform(machine: Machine) -> Iterator[str]:
         yield "Each process was pinned to one core."
 
 
-def _compilation(info: RunInfo, rows: list[Row]) -> Iterator[str]:
+def _compilation(info: RunInfo, rows: list[Row]) -> Iterator[Sentence]:
     for name in dict.fromkeys(row.entry.build for row in rows):
         if not (build := info.builds.get(name)):
             yield "The compiler was not recorded."
@@ -109,28 +118,20 @@ def _compilation(info: RunInfo, rows: list[Row]) -> Iterator[str]:
         given = build.flags.split()
         aligned = [x for x in flags[0] if x.startswith("-falign") and all(x in y for y in flags)]
         options = " ".join(dict.fromkeys(given + aligned))
-        yield f"The code was compiled by {prose(compiler(build))} with {code(options)}."
+        yield f"The code was compiled by {compiler(build)} with ", Code(options), "."
         if own := sorted({x for each in flags for x in each if x[:2] == "-m" and x not in given}):
-            yield f"Some implementations add options from among {code(' '.join(own))}."
+            yield "Some implementations add options from among ", Code(" ".join(own)), "."
 
 
-def _symmetric(info: RunInfo, rows: list[Row]) -> Iterator[str]:
+def _symmetric(info: RunInfo, rows: list[Row]) -> Iterator[Sentence]:
     for name in dict.fromkeys(row.entry.build for row in rows):
         if build := info.builds.get(name):
-            yield prose(_symmetric_code(build))
-    exceptions = {
-        "kept a Keccak of its own": [row for row in rows if row.entry.keccak == "private"],
-        "ran on its library's own symmetric code and generator, as that library was built": [
-            row for row in rows if row.entry.keccak == "outside"
-        ],
-    }
+            yield (_symmetric_code(build))
     yield (
-        f"During timing, {code('randombytes')} was a seeded SplitMix64 generator, so the times "
-        "exclude the cost of secure randomness."
+        "During timing, ",
+        Code("randombytes"),
+        " was a seeded SplitMix64 generator, so the times exclude the cost of secure randomness.",
     )
-    for what, own in exceptions.items():
-        if own:
-            yield prose(f"As an exception, the code of {_names(own)} {what}.")
 
 
 def _symmetric_code(build: BuildInfo) -> str:
@@ -139,65 +140,66 @@ def _symmetric_code(build: BuildInfo) -> str:
             "Each scheme ran on the Keccak, AES and SHA-2 in its own sources, and on PQClean's "
             "where it has none."
         )
+    parts = "; ".join(f"{part}: {source}" for part, source in build.symmetric_code.items())
+    parts = f" ({parts})" * bool(parts)
     if build.symmetric == "fastest":
-        parts = "; ".join(
-            f"{part}: {re.sub(r'^ours', 'kembench', source)}"
-            for part, source in build.symmetric_code.items()
-        )
         return (
             "Every scheme's Keccak was replaced by the same code, the fastest of several "
-            "candidates on this machine" + f" ({parts})" * bool(parts) + "."
+            f"candidates on this machine{parts}."
         )
-    text = (
-        "Every scheme's Keccak was replaced by that of PQClean, which also supplied AES and SHA-2"
+    return (
+        f"Every scheme's Keccak was replaced by the common code for its kind{parts}, which also "
+        "supplied AES and SHA-2 to schemes without their own."
     )
-    text += " to schemes without their own."
-    if "vectorised" in build.symmetric_code:
-        return text + (
-            " Vectorised implementations shared one sponge over its single and parallel "
-            "permutations, compiled for their instruction set."
-        )
-    return text + " Vectorised implementations could also hash several states in parallel."
 
 
-def _timing(data: ReportData, rows: list[Row]) -> Iterator[str]:
+def _timing(data: ReportData, rows: list[Row]) -> Iterator[Sentence]:
     info, timing = data.results.info, data.results.info.timing
     times = [time for row in rows for name in row.operations if (time := row.time(name))]
     if not (timing and times):
         return
-    yield _COUNTERS.get(timing.unit, "Times come from {}.").format(code(timing.counter))
+    before, after = _COUNTERS.get(timing.unit, "Times come from {}.").split("{}")
+    yield before, Code(timing.counter), after
     if info.message_bytes is not None and any(row.primitive.has_messages for row in rows):
         yield f"Signed messages had {whole(info.message_bytes)} bytes."
-    yield from _sampling(info, timing, discarded(rows))
+    yield from _sampling(timing, discarded(rows))
     counts = known(row.value("samples", name) for row in rows for name in row.operations)
-    yield prose(f"Each time is the {data.statistic}{f' of {span(counts)} samples' * any(counts)}.")
+    yield (f"Each time is the {data.statistic}{f' of {span(counts)} samples' * any(counts)}.")
+    yield f"The total is {sum_of_operations(rows)}."
+    if timing.repeats_inputs and not timing.iterations:
+        yield (
+            "An interval treats as one cluster the inputs that a pair of processes timed, or those "
+            "of one key if that makes it wider."
+        )
+    else:
+        yield "An interval treats the process, not the sample, as independent."
     if widths := [100 * half_width(time) for time in times if time.low is not None]:
         scope = "allow for" if timing.covers_other_runs else "do not allow for"
-        yield prose(
+        yield (
             f"The 95% confidence intervals have a median half-width of {median(widths):.1f}% and "
             f"a largest of {max(widths):.1f}%; they {scope} the variation between runs."
         )
     if noisy := sum(map(is_noisy, times)):
-        yield prose(
+        yield (
             f"Of the {len(times)} times, {noisy} did not reach the intended precision; the tables "
             "mark these with ~."
         )
 
 
-def _sampling(info: RunInfo, timing: TimingInfo, share: float | None) -> Iterator[str]:
+def _sampling(timing: TimingInfo, share: float | None) -> Iterator[str]:
     if timing.iterations:
         yield f"Each operation was called {whole(timing.iterations)} times, and none was discarded."
         return
     reason = ""
     if timing.quiet_share is not None:
-        yield prose(
+        yield (
             "The implementations took turns in short processes, in shuffled order and with warm "
             "caches. Probes before and after each call showed whether the core was shared or had "
             f"changed its frequency; they found {1 - timing.quiet_share:.0%} of the run's calls "
             "disturbed."
         )
         reason = ", as disturbed or because two timings of a long call disagreed"
-        if info.format_version > 1:
+        if timing.repeats_inputs:
             reason = ", as disturbed or as repeats"
             yield (
                 "Each input was timed in at least two processes and counts once, by its fastest "
@@ -205,53 +207,66 @@ def _sampling(info: RunInfo, timing: TimingInfo, share: float | None) -> Iterato
                 "own randomness, each call is an input."
             )
     if share is not None:
-        yield prose(f"In all, {share:.0f}% of the samples were discarded{reason}.")
+        yield (f"In all, {share:.0f}% of the samples were discarded{reason}.")
 
 
 def _memory(rows: list[Row]) -> Iterator[str]:
     tools = {"massif": "Valgrind's Massif", "painting": "painting the stack"}
     methods = (row.entry.memory_method for row in rows if row.get("ram"))
     if used := listing(tools[each] for each in methods if each):
-        yield f"RAM is the peak of stack and heap in one operation, measured by {used}."
+        yield (
+            "RAM is the peak of stack and heap in one operation, without the caller's keys and "
+            f"other buffers, measured by {used}."
+        )
     if any(row.get("rom") for row in rows):
         yield "ROM is the code and initialised data, without what the linker finds unused."
 
 
 def _names(rows: list[Row]) -> str:
-    return listing((f"{literature.name(x)} ({x.entry.implementation})" for x in rows), most=8)
+    return listing(map(literature.with_code, rows), most=8)
 
 
 def _versions(info: RunInfo, rows: list[Row]) -> Iterator[str]:
     versions: dict[str, None] = {}
     for row in rows:
-        family = literature.name(row) if row.entry.source else row.info.family
         version = row.info.version.replace("kembench's", "our")
         if facts := ", ".join(filter(None, [version, *origin(row.entry)])):
-            versions[f"{family.replace('SABER', 'Saber')} ({facts})"] = None
+            versions[f"{literature.family(row)} ({facts})"] = None
     if versions:
-        yield prose(f"The versions are {listing(versions)}.")
+        yield (f"The versions are {listing(versions)}.")
     if packages := listing(f"{name} {version}" for name, version in info.packages.items()):
-        yield prose(f"Third-party code came from the crates {packages}.")
+        yield (f"Third-party code came from the crates {packages}.")
 
 
 def _checks(data: ReportData, rows: list[Row]) -> Iterator[str]:
+    rows = [row for row in rows if not row.failed]
     others = [row for row in rows if row.entry.kat != "matched"]
     if len(others) < len(rows):
         but = f", except that of {_names(others)}," * bool(others)
-        yield prose(f"Each measured binary{but} reproduced its known-answer tests.")
+        yield (f"Each measured binary{but} reproduced its known-answer tests.")
     else:
         yield "No known-answer tests were checked."
     if failed := [row for row in data.rows if row.failed]:
-        yield prose(
-            f"The code of {_names(failed)} failed in at least one build, and is left out there."
+        yield (
+            f"The code of {_names(failed)} failed in at least one build, and has no values there."
         )
     if data.results.info.interrupted:
         yield "The run was interrupted before its end."
 
 
-def _repeating(info: RunInfo) -> Iterator[str]:
+def _cautions(rows: list[Row]) -> Iterator[str]:
+    noted: dict[Note, list[Row]] = {}
+    for row in (row for row in rows if not row.failed):
+        for note in row.warnings:
+            noted.setdefault(note, []).append(row)
+    if noted:
+        yield "These exceptions and cautions apply."
+    yield from (f"{_names(own)}: {note.text}" for note, own in noted.items())
+
+
+def repeating(info: RunInfo) -> list[Paragraph]:
     commit = f" (commit {info.commit})" * bool(info.commit)
-    tool = prose(f"The measurements were made by kembench {info.kembench}".strip() + commit)
+    tool = f"The measurements were made by kembench {info.kembench}".strip() + commit
     # --out must name a new folder, and its path may give an anonymous author away.
     words = [
         word
@@ -259,11 +274,9 @@ def _repeating(info: RunInfo) -> Iterator[str]:
         if "--out" not in (before, word.partition("=")[0])
     ]
     if not words:
-        yield f"{tool}."
-        return
+        return [[f"{tool}."]]
     command = " ".join(f'"{x}"' if _needs_quotes(x) else shlex.quote(x) for x in words)
-    yield f"{tool}, and this command repeats them:"
-    yield rf"\begin{{flushleft}}{code(command)}\end{{flushleft}}"
+    return [[f"{tool}, and this command repeats them:"], [Code(command)]]
 
 
 def _needs_quotes(word: str) -> bool:

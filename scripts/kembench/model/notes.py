@@ -1,0 +1,161 @@
+"""Every kind of note, with its level and its sentence. A new kind needs no change to any output."""
+
+from functools import partial
+
+from kembench.model.note import Level, NoteKind
+
+
+def _kind(level: Level, name: str, sentence: str, **more: str) -> NoteKind:
+    return NoteKind(name, level, sentence, **more)
+
+
+_wrong, _caution, _detail = (partial(_kind, x) for x in (Level.WRONG, Level.CAUTION, Level.DETAIL))
+_on_memory, _on_size, _on_audit = (partial(_detail, about=x) for x in ("memory", "size", "audit"))
+
+# These follow from other keys of run.json, so they are not stored. model/run.py makes them.
+BROKEN = _caution("broken", "{attack}", label="broken", mark="broken")
+CPA_ONLY = _caution(
+    "cpa-only",
+    "CPA-secure only, by its own claim, which is weaker than CCA security.",
+    label="CPA only",
+    mark="c",
+)
+CATEGORY = _caution("category", "{caveat}")
+PRIVATE_KECCAK = _caution(
+    "private-keccak", "Uses a private Keccak, not the common one.", label="private Keccak", mark="k"
+)
+OUTSIDE_COMMON_CODE = _caution(
+    "outside-common-code",
+    "Outside the common code: it runs a library's own code.",
+    label="outside the common code",
+    mark="o",
+)
+NO_KAT = _caution(
+    "no-kat", "No KAT came with it: only round trips were checked.", label="no KAT", mark="u"
+)
+UNKNOWN_KIND = _caution(
+    "unknown-kind",
+    "Code of unknown kind could not be examined, as with a library's, so it is not ranked as "
+    "portable or as vectorised.",
+    advice="State `kind` in the folder's META.yml to rank it with either.",
+)
+PAINTED = _on_memory(
+    "painted",
+    "Memory by stack painting and allocation counting, not by massif.",
+    label="painted",
+    mark="p",
+)
+FAILED = _wrong("failed", "Not ranked: {why}.", label="not ranked", mark="x")
+NOT_MEASURED = _caution("not-measured", "Not ranked: {why}.", label="not ranked", mark="x")
+
+# What a META.yml says under `notes`, and what a paper says of one of its rows.
+STATED = _caution("stated", "{text}")
+PUBLISHED = _detail("published", "{text}")
+
+# Building.
+DEFINES_USED = _detail("defines-used", "Built with its Makefile's {flags}.")
+DEFINES_IGNORED = _caution(
+    "defines-ignored",
+    "Built without its Makefile's {flags}.",
+    advice="META.yml can give them under 'defines'.",
+    label="built without its Makefile's defines",
+)
+DANGLING_LINK = _caution("dangling-link", "Skipped a file, {file}.", advice="{link}.")
+SOURCES_LEFT_OUT = _caution("sources-left-out", "Left out {files}, which did not compile.")
+NEEDS_VECTORS = _caution(
+    "needs-vectors", "Ranks as vectorised, though META.yml says portable: its code needs SIMD."
+)
+LIBRARY_UNEXAMINED = _detail(
+    "library-unexamined",
+    "Whether {libraries} uses vector instructions was not examined.",
+    advice="META.yml can state 'kind: portable' or 'kind: vectorised'.",
+)
+SUBROUTINES = _detail("subroutines", "Calls its checkout's {names}.")
+CALLS_LIBRARY = _detail("calls-library", "Calls {library} ({functions}).")
+CALLS_NTL = _detail("calls-ntl", "Calls NTL.")
+SETUP_NOT_MEASURED = _caution(
+    "setup-not-measured", "The set-up in its META.yml runs once, and is in no time or RAM."
+)
+ENCRYPTION_AS_KEM = _caution(
+    "encryption-as-kem",
+    "It is public-key encryption. Its encaps encrypts a random message, which is the shared "
+    "secret, and its decaps decrypts that.",
+)
+LIBRARY_BUILD = _caution("library-build", "{library}, {origin}. Its times include {generator}.")
+LIBRARY_IGNORES_OPTIONS = _caution(
+    "library-ignores-options", "Neither --cflags nor --symmetric changes a library's code."
+)
+
+# Symmetric code and randomness.
+SHAKE_REPLACED = _detail("shake-replaced", "The common SHAKE stands in for its {files}.")
+SHAKE_KEPT = _caution("shake-kept", "Keeps the SHAKE of its {files}: {reason}.")
+KECCAK_FOUND = _detail("keccak-found", "Carries its own Keccak ({evidence}).")
+BORROWS_SYMMETRIC = _detail(
+    "borrows-symmetric", "It ran on PQClean's {parts} wherever its sources bring none."
+)
+OWN_GENERATOR = _caution(
+    "own-generator", "Draws randomness of its own ({functions}).", label="own generator"
+)
+OUTPUTS_VARY = _caution(
+    "outputs-vary", "One seed gives differing outputs: it has its own randomness."
+)
+IGNORES_SEED = _caution("ignores-seed", "Every seed gives the same key: it ignores randombytes.")
+RESEEDS = _caution("reseeds", "Reseeds NIST's generator, whose slow AES is then part of its time.")
+
+# Known answers.
+CHECKSUM_AS_KAT = _detail("checksum-as-kat", "Its KAT is SUPERCOP's checksumsmall.")
+KAT_NOT_CHECKED = _caution("kat-not-checked", "{file} was not checked: {reason}.")
+
+# Measuring.
+MEASUREMENT_FAILED = _caution(
+    "measurement-failed", "No {measurement}: {status}.", advice="Cause: {why} ({log})."
+)
+NO_INSTRUCTIONS = _detail(
+    "no-instructions",
+    "No instruction counts, since callgrind could not run it: {reason}.",
+    about="instructions",
+)
+CALLERS_HIDDEN = _detail(
+    "callers-hidden",
+    "Its assembly hides some callers, so inclusive shares of time are lower bounds.",
+    about="profile",
+)
+
+ROM_WITHHELD = _on_size("rom-withheld", "ROM is withheld: {reason}.")
+ROM_WITH_LIBRARIES = _on_size("rom-with-libraries", "ROM includes what it uses of {libraries}.")
+
+LEAK = _caution("leak", "{operation} leaks {size:,.0f} bytes a call.")
+RAM_WITHHELD = _on_memory("ram-withheld", "{what} is withheld: {reason}.")
+HEAP_NOT_COUNTED = _on_memory("heap-not-counted", "The second method gives no heap: {reason}.")
+TOO_MANY_BLOCKS = _on_memory("too-many-blocks", "{operation} holds too many blocks to count them.")
+MAPS_MEMORY = _on_memory(
+    "maps-memory", "{operation} maps {size:,} bytes without malloc, which count as heap."
+)
+HEAP_AT_START = _on_memory(
+    "heap-at-start", "RAM leaves out about {size:,} bytes of heap taken at start-up."
+)
+NO_MASSIF = _on_memory("no-massif", "RAM is by painting, since massif could not run it: {reason}.")
+RAM_OF_LIBRARY = _on_memory(
+    "ram-of-library",
+    "RAM is by painting and counting, and leaves out what the library set up at start-up. "
+    "Massif would count its generator's new seed, and could make it choose other code.",
+)
+METHODS_DISAGREE = _on_memory(
+    "methods-disagree",
+    "{operation}: massif reads {size:,.0f} bytes of {metric}, the second method {other:,.0f}.",
+)
+
+BRANCHES_NOT_AUDITED = _on_audit(
+    "branches-not-audited", "Branches and addresses were not audited: {reason}."
+)
+DIVISIONS_NOT_AUDITED = _on_audit(
+    "divisions-not-audited", "Divisions in {libraries} were not audited."
+)
+ONLY_DIVISIONS_THAT_RAN = _on_audit(
+    "only-divisions-that-ran", "Of a library's divisions, only those that ran are listed."
+)
+AUDITED_UNRECORDED = _on_audit(
+    "audited-unrecorded",
+    "The run did not record the audited operations. Its release audited only decapsulation, "
+    "except in KINDI and other catalogue schemes with audit_everything, where it audited all.",
+)
