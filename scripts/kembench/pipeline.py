@@ -108,6 +108,7 @@ class _Run:
         for measurement in self.measurements:
             if self.done:
                 self._save()  # A file that fails now is tried again, and named, at the end.
+            self.session.to_come = self.measurements[self.done :]
             self._take(measurement)
             self.done += 1
         self._record_conditions("after")

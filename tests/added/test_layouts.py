@@ -29,9 +29,7 @@ def test_a_nist_submission_goes_through_a_run_untouched(tmp_path):
     (entry,) = json.loads((out / "run.json").read_text())["entries"]
     assert (entry["scheme"], entry["implementation"]) == ("my-HOME-s-kem-v2", "ref")
     assert (entry["kat"], entry["keccak"], entry["kind"]) == ("matched", "common", "portable")
-    assert [note["text"] for note in entry["notes"]][
-        0
-    ] == "The common SHAKE stands in for its fips202.c."
+    assert entry["notes"][0]["text"] == "The common SHAKE stands in for its fips202.c."
     with (out / "summary.csv").open() as summary:
         values = {row["metric"]: row["value"] for row in csv.DictReader(summary)}
     assert [values[f"{size}_bytes"] for size in ("pk", "sk", "ct", "ss")] == [

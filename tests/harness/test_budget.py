@@ -1,88 +1,118 @@
+"""The scheduler, on a simulated clock."""
+
+import random
+from contextlib import nullcontext
+from dataclasses import dataclass
+from types import SimpleNamespace
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from kembench import measure
 from kembench.measure.options import TimingOptions
-from kembench.measure.time.budget import Budget
+from kembench.measure.rounds import Job, Repeated, Rounds
+from kembench.measure.session import Session
 
 
-def spend(options, costs, overrun=1.0, settles=None, needs=None, signers=0):
-    """Run rounds on a simulated clock. Returns each series' processes, and the time taken."""
-    now, costs = [0.0], dict(costs)
-    budget, taken = Budget(costs, options, 1, lambda: now[0], signers), dict.fromkeys(costs, 0)
-    while True:
-        unsettled = [s for s in costs if taken[s] != (settles or {}).get(s)]
-        budget.begin_round(unsettled, needs)
-        if not any(map(budget.is_due, unsettled)):
-            return taken, now[0]
-        for series in filter(budget.is_due, unsettled):
-            seconds = costs[series] * (overrun if costs[series] > 1 else 1)
-            now[0] += seconds
-            taken[series] += 1
-            budget.charge([series], seconds)
+@dataclass(eq=False)
+class Value(Repeated):
+    cost: float
+    settles_after: int = -1
+    needs: float = 0
+    overrun: float = 1  # How much longer a turn takes than was foreseen.
+    hangs: bool = False
+    turns: int = 0
+
+    turn_seconds = property(lambda self: self.cost)
+    seconds_needed = property(lambda self: self.needs)
 
 
-@pytest.mark.parametrize("overrun", [1, 3])
-def test_a_slow_operation_does_not_starve_a_quick_one(overrun):
-    taken, _ = spend(TimingOptions(), {"keygen": 5, "encaps": 0.01}, overrun)
-    assert taken["encaps"] == pytest.approx(2000, abs=2)
-    assert taken["keygen"] == 15
-
-
-def test_the_time_for_signatures_makes_room_for_slow_operations_that_overrun():
-    taken, seconds = spend(TimingOptions(), {"keygen": 2, "sign": 0.01}, overrun=2, signers=50)
-    assert taken["keygen"] == 15
-    assert seconds == pytest.approx(20 + 85 + 14.4 * 2, abs=4)
-
-
-def test_a_given_budget_holds_and_is_shared():
-    taken, seconds = spend(TimingOptions(budget=40), {"keygen": 5, "encaps": 0.01})
-    assert 40 <= seconds < 45
-    assert taken["keygen"] == 4
-
-
-def test_time_that_quick_operations_leave_goes_to_slow_ones():
-    taken, _ = spend(TimingOptions(), {"keygen": 5, "encaps": 0.01}, settles={"encaps": 16})
-    assert taken == {"keygen": 19, "encaps": 16}
-
-
-def test_an_operation_that_waited_in_vain_does_not_get_its_time_after_the_end():
-    costs, needs = {"keygen": 1, "sign": 0.01}, {"sign": 1000}
-    taken, seconds = spend(TimingOptions(), costs, needs=needs)
-    assert taken["sign"] == 2
-    assert seconds == pytest.approx(20 + 14.4, abs=1)
-
-
-def test_even_no_time_gives_an_interval():
-    assert spend(TimingOptions(budget=0.1), {"keygen": 5, "encaps": 0.01})[0] == {
-        "keygen": 2,
-        "encaps": 2,
-    }
-
-
-def test_a_process_that_hung_takes_no_time_from_the_others():
+def spend(*values, budget=None, options=None):
+    """Returns the seconds that the rounds took."""
     now = [0.0]
-    budget = Budget({"encaps": 0.01}, TimingOptions(budget=10), 1, lambda: now[0])
-    now[0] += 60
-    assert budget.left == 0
-    budget.refund(60)
-    assert budget.left == 10
+
+    class Simulated(Job):
+        def take(self, due):
+            (value,) = due
+            now[0] += value.cost * value.overrun
+            value.turns += 1
+            value.settled, self.benchmark.ok = value.turns == value.settles_after, not value.hangs
+
+    jobs = [Simulated(SimpleNamespace(ok=True, attempt=nullcontext), [each]) for each in values]
+    Rounds(jobs, options or TimingOptions(), budget, lambda: now[0]).run("", random.Random(1))
+    return now[0]
 
 
 @pytest.mark.parametrize(
-    ("options", "seconds"), [(TimingOptions(), 22), (TimingOptions(budget=20), 20)]
+    ("rows", "quick", "seconds"), [(1, False, 20), (100, False, 45), (1, True, 3), (100, True, 18)]
 )
-def test_an_input_dependent_operation_extends_only_a_default_budget(options, seconds):
-    budget = Budget({"sign": 0.01}, options, 1)
-    budget.extend_for("sign")
-    budget.extend_for("sign")
-    assert budget.seconds == seconds
+def test_the_default_is_a_number_of_rounds_with_a_least_time(rows, quick, seconds):
+    values = [Value(0.01) for _ in range(rows)]
+    assert spend(*values, options=TimingOptions(quick=quick)) == pytest.approx(seconds, abs=0.02)
 
 
-@pytest.mark.parametrize(("budget", "totals"), [(None, [32, 40, 40]), (20, [20, 20, 20])])
-def test_disturbed_time_is_made_up_for_until_a_default_budget_has_doubled(budget, totals):
-    allowed, found = Budget({"encaps": 0.01}, TimingOptions(budget=budget), 1), []
-    for _ in totals:
-        allowed.charge(["encaps"], 12, disturbed=True)
-        allowed.charge(["encaps"], 5)
-        allowed.make_up_for_disturbance()
-        found.append(allowed.seconds)
-    assert found == totals and not allowed.make_up_for_disturbance()
+@pytest.mark.parametrize("overrun", [1, 3])
+def test_by_default_slow_and_quick_values_both_get_enough_turns(overrun):
+    slow, quick = Value(5, overrun=overrun), Value(0.01)
+    spend(slow, quick)
+    assert slow.turns in (15, 16)
+    assert quick.turns >= 42
+
+
+def test_slow_values_get_at_most_half_of_a_given_budget():
+    slow, quick = Value(5), Value(0.01)
+    assert 40 <= spend(slow, quick, budget=40) < 45.1
+    assert slow.turns in (4, 5)
+    assert quick.turns >= 1990
+
+
+def test_time_that_quick_values_leave_goes_to_slow_ones():
+    slow, quick = Value(5), Value(0.01, settles_after=16)
+    spend(slow, quick, budget=40)
+    assert (slow.turns, quick.turns) == (8, 16)
+
+
+def test_rounds_end_once_all_is_settled():
+    assert spend(Value(1, settles_after=3), Value(0.01, settles_after=20)) == pytest.approx(3.2)
+
+
+def test_what_the_budget_cannot_settle_waits_for_what_it_can():
+    near, hopeless = Value(0.01, settles_after=500, needs=1), Value(0.01, needs=1000)
+    assert spend(near, hopeless, budget=8) == pytest.approx(8, abs=0.02)
+    assert (near.turns, hopeless.turns) == (500, pytest.approx(300, abs=2))
+
+
+def test_even_no_time_gives_an_interval():
+    values = Value(5), Value(0.01)
+    spend(*values, budget=0)
+    assert [value.turns for value in values] == [2, 2]
+
+
+def test_a_process_that_hung_takes_no_time_from_the_others():
+    quick = Value(0.01)
+    spend(Value(0.01, overrun=6000, hangs=True), quick, budget=10)
+    assert quick.turns == pytest.approx(1000, abs=1)
+
+
+@given(st.lists(st.floats(0.01, 3), min_size=1, max_size=6), st.floats(0.1, 20))
+def test_a_given_budget_is_overrun_only_by_the_last_turn_or_the_first_two(costs, budget):
+    seconds = spend(*map(Value, costs), budget=budget)
+    assert budget <= seconds + 1e-9
+    assert seconds <= max(budget + max(costs), 2 * sum(costs)) + 1e-9
+
+
+@pytest.mark.parametrize("used", [1, 0.5, 1.5])
+def test_all_measurements_share_one_budget(monkeypatch, used):
+    """Each takes the part `used` of its share. What it leaves goes to the later ones."""
+    now, limits = [0.0], []
+    monkeypatch.setattr("kembench.measure.session.time.monotonic", lambda: now[0])
+    chosen = measure.choose(["time,cold,throughput,functions,energy,profile"])
+    session = Session(None, None, TimingOptions(budget=17))
+    for index in range(len(chosen)):
+        session.to_come = chosen[index:]
+        with session.spending() as limit:
+            limits.append(limit)
+            now[0] += limit * (used if session.to_come[1:] else 1)
+    assert now[0] == pytest.approx(17) or (used > 1 and limits[-1] == 0)
+    assert used != 1 or limits == pytest.approx([5, 2, 2, 5, 2, 1])

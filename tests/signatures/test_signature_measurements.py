@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,9 +9,7 @@ import pytest
 import toys as toy_kem
 from kembench.catalogue.selection import Selection
 from kembench.measure.energy import trials
-from kembench.measure.options import TimingOptions
 from kembench.measure.time import counters
-from kembench.measure.time.budget import Budget
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.samples import undisturbed
 from kembench.measure.time.workers import Calls, Workers
@@ -192,14 +189,3 @@ def test_disturbance_does_not_shorten_the_mean_number_of_attempts(attempts):
     assert np.mean(found) == pytest.approx(attempts, rel=0.025)
     assert held >= 3
     assert np.mean(naive) < 0.975 * 100_000 * attempts
-
-
-def test_what_the_budget_cannot_settle_waits_for_what_it_can():
-    costs = dict.fromkeys(["near", "far", "hopeless"], 0.01)
-    budget = Budget(costs, replace(TimingOptions(), budget=10), 1, lambda: 0)
-    for _ in range(2):
-        budget.charge(list(costs), 0)
-    budget.begin_round(list(costs), {"near": 2, "far": 7, "hopeless": 9})
-    assert list(filter(budget.is_due, costs)) == ["near", "far"]
-    budget.begin_round(["hopeless"], {"hopeless": 90})
-    assert budget.is_due("hopeless")

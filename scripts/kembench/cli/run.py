@@ -49,7 +49,13 @@ def command(
         ),
     ] = None,
     budget: Annotated[
-        float | None, _timing("SECONDS", "The most time to spend timing.", min=0.1, max=604_800)
+        float | None,
+        _timing(
+            "SECONDS",
+            "The most time to spend timing, for all measurements together.",
+            min=0.1,
+            max=604_800,
+        ),
     ] = None,
     iterations: Annotated[
         int | None, _timing("N", "Take N raw samples, and keep them all.", min=1, max=1_000_000)

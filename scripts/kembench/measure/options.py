@@ -39,7 +39,7 @@ class TimingOptions:
     counter: str | None = None
     statistic: str = "iqm"
     precision: float | None = None  # The half-width of the interval, in percent.
-    budget: float | None = None  # Seconds. Without it, in proportion to the implementations.
+    budget: float | None = None  # Seconds, for all the measurements that repeat.
     iterations: int | None = None  # A fixed number of samples, all kept and none scaled.
     quick: bool = False
     recalibrate: bool = False
@@ -66,6 +66,8 @@ class TimingOptions:
         """A time is not `ok` unless it rests on this many independent groups of inputs."""
         return 3 if self.quick else 6
 
-    def default_budget(self, implementations: int) -> float:
-        """In seconds."""
-        return max(3, 0.25 * implementations) if self.quick else max(20, 0.65 * implementations)
+    def default_budget(self, round_seconds: float) -> float:
+        """The seconds for one measurement, given those that a round of all its rows takes."""
+        if self.iterations:
+            return math.inf
+        return max(3, 18 * round_seconds) if self.quick else max(20, 45 * round_seconds)

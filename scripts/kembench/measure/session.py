@@ -1,8 +1,10 @@
 """The interface between a run and its measurements."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -18,6 +20,9 @@ from kembench.util import progress
 from kembench.util.console import say
 from kembench.util.errors import KembenchError
 
+if TYPE_CHECKING:  # That package needs this module.
+    from kembench.measure.time.counters import Stopwatch
+
 
 @dataclass
 class Session:
@@ -29,6 +34,21 @@ class Session:
     samples: list[pd.DataFrame] = field(default_factory=list)
     # The status of each measurement that failed on a benchmark that is otherwise well.
     failures: dict[tuple[Benchmark, str], Status] = field(default_factory=dict)
+    stopwatch: "Stopwatch | None" = None
+    to_come: Sequence[
+        "Measurement"
+    ] = ()  # The measurement that is being taken, and the later ones.
+    _seconds_spent: float = 0
+
+    @contextmanager
+    def spending(self) -> Iterator[float | None]:
+        """Count the block against --budget, and yield this measurement's share of what is left."""
+        budget, started = self.options.budget, time.monotonic()
+        shares = [each.budget_share for each in self.to_come]
+        try:
+            yield budget and max(0, budget - self._seconds_spent) * shares[0] / (sum(shares) or 1)
+        finally:
+            self._seconds_spent += time.monotonic() - started
 
     def running(self, name: str) -> list[Benchmark]:
         """The benchmarks on which the measurement `name` can go on."""
@@ -70,6 +90,7 @@ class Measurement:
     order: int  # Those that need an idle machine come first.
     by_default: bool = True
     runs_emulated: bool = True
+    budget_share: int = 0  # Its weight in sharing out --budget, if it repeats until it is precise.
     needs: tuple[str, ...] = ()  # The measurements that choosing this one also chooses.
     # The metrics that always have a row: of each operation, and of the scheme.
     operation_metrics: Sequence[Metric] = ()

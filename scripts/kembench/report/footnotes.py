@@ -76,7 +76,7 @@ class Marks:
         words. `advice` is for whoever made the run, and not for the reader of a paper."""
         used = [mark for mark in PREFIXES if mark in prefixes]
         found = [] if brief else [Footnote(x, PREFIXES[x][1], x == NOISY) for x in used]
-        key = {}
+        key: dict[str, str] = {}
         for note, rows in self._rows.items():
             kind, mark = note.definition, self._marks.get(note, note.definition.mark)
             named = [row for row in rows if row not in self._marked]

@@ -60,12 +60,12 @@ class Benchmark:
         say(f"{self} ({entry.build}): {failure.status}: {failure.detail}", colour)
 
     @contextmanager
-    def attempt(self, *passing: type[Exception]) -> Iterator[None]:
+    def attempt(self) -> Iterator[None]:
         """Record an exception in the block as this benchmark's failure. A KembenchError, such as a
-        lost connection, concerns the whole run and is raised again, as are those in `passing`."""
+        lost connection, concerns the whole run and is raised again."""
         try:
             yield
+        except KembenchError:
+            raise
         except Exception as error:
-            if isinstance(error, (KembenchError, *passing)):
-                raise
             self.fail(as_failure(error))

@@ -34,7 +34,7 @@ class Bar:
                 say(f"{self._title}: {self._state} {note}".rstrip())
 
     def finish(self) -> None:
-        if self._state:
+        if self._state and self._title:
             say(f"{self._title}: {self._state} in {time.monotonic() - self._started:.0f} s")
 
 

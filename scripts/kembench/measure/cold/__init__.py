@@ -7,7 +7,7 @@ from kembench.measure.time import summary
 from kembench.measure.time.conclusion import time_all, workers_of
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.series import Series, Verdict
-from kembench.measure.time.timed import OptionalTiming, TimedBenchmark
+from kembench.measure.time.timed import TimedBenchmark
 from kembench.model import metrics
 from kembench.model.primitive import operation_of
 from kembench.model.run import Quantity
@@ -17,7 +17,7 @@ from kembench.runner.benchmark import Benchmark
 _BETWEEN_RUNS = 0.02
 
 
-class ColdTiming(OptionalTiming):
+class ColdTiming(TimedBenchmark):
     command = "cold"
 
     def label(self, series: Series) -> str:
@@ -58,7 +58,8 @@ def _measure(session: Session) -> None:
             )
             for name in benchmark.operations
         ]
-        timed.append(ColdTiming(InputSource(benchmark, workers.random), series, session, "cold"))
+        source = InputSource(benchmark, workers.random)
+        timed.append(ColdTiming(workers, source, series, session, "cold"))
     time_all(session, timed, workers, options, "cold times")
 
 
@@ -68,6 +69,7 @@ MEASUREMENT = Measurement(
     order=12,
     by_default=False,
     runs_emulated=False,
+    budget_share=2,
     needs=("time",),
     operation_metrics=metrics.named("cold_time"),
     scheme_metrics=metrics.named("total_cold_time"),

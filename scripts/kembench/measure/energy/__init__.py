@@ -1,52 +1,55 @@
 """--measure energy: the energy that one call uses beyond that of the idle machine."""
 
 import random
+from dataclasses import dataclass, field, replace
 
 from kembench.measure.energy import meters, trials
+from kembench.measure.rounds import Job, Repeated, Rounds
 from kembench.measure.session import Measurement, Session
 from kembench.model import metrics
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
-from kembench.util import progress
-
-Trials = dict[tuple[Benchmark, str], list[trials.WindowPair]]
 
 
-def _take_all(session: Session, meter: meters.Meter, taken: Trials) -> None:
-    rounds = trials.LEAST_TRIALS if session.options.quick else 2 * trials.LEAST_TRIALS
-    total, budget = rounds * len(taken), session.options.budget
-    seconds = max(meter.least_window, budget / (2 * total)) if budget else meter.window
-    session.matrix.note(
-        f"Energy is from {meter.name}: {rounds} busy and idle windows of {seconds:.3g} s for each "
-        "operation."
-    )
-    for benchmark in session.matrix.running:
-        with benchmark.attempt():
-            for operation in benchmark.operations:  # These make inputs, which no window should see.
-                trials.loop(benchmark, operation, 0, idle=True)
-    order = [key for _ in range(rounds) for key in random.sample(list(taken), len(taken))]
-    with progress.bar("Metering energy") as bar:
-        for done, (benchmark, operation) in enumerate(order, 1):
-            if benchmark.ok:
-                with benchmark.attempt(meters.NoMeter):
-                    trial = trials.take(meter, benchmark, operation, seconds)
-                    taken[benchmark, operation].append(trial)
-            bar.update(done, total, str(benchmark))
+@dataclass(eq=False)
+class EnergySeries(Repeated):
+    operation: str
+    wanted: int  # The number of trials.
+    seconds: float  # Of each window.
+    taken: list[trials.WindowPair] = field(default_factory=list)
 
 
-def _conclude(session: Session, meter: meters.Meter, taken: Trials) -> None:
-    enough = {
-        key: each for key, each in taken.items() if key[0].ok and len(each) >= trials.LEAST_TRIALS
-    }
+class EnergyJob(Job[EnergySeries]):
+    least_turns = trials.LEAST_TRIALS
+
+    def __init__(
+        self, session: Session, benchmark: Benchmark, series: EnergySeries, meter: meters.Meter
+    ) -> None:
+        super().__init__(benchmark, [series], session, "energy")
+        self.series, self._meter = series, meter
+
+    def prepare(self) -> None:
+        """This makes the inputs, which no window should see."""
+        trials.loop(self.benchmark, self.series.operation, 0, idle=True)
+
+    def take(self, due: list[EnergySeries]) -> None:
+        own = self.series
+        own.taken.append(trials.take(self._meter, self.benchmark, own.operation, own.seconds))
+        own.settled = len(own.taken) >= own.wanted
+
+
+def _conclude(session: Session, meter: meters.Meter, jobs: list[EnergyJob]) -> None:
+    enough = [job for job in jobs if job.ok and len(job.series.taken) >= trials.LEAST_TRIALS]
     if not enough:
         return
-    trials.check_credible(meter, [trial for each in enough.values() for trial in each])
+    trials.check_credible(meter, [trial for job in enough for trial in job.series.taken])
     doubtful = 0
-    for (benchmark, operation), each in enough.items():
-        with benchmark.attempt():
+    for job in enough:
+        with job.attempt():
+            operation, quantities = job.series.operation, job.benchmark.results.quantities
             missing = metrics.quantity(operation, "energy", None, Status.UNSUPPORTED)
-            benchmark.results.quantities.append(trials.quantity(operation, each) or missing)
-            doubtful += benchmark.results.quantities[-1].status != Status.OK
+            quantities.append(trials.quantity(operation, job.series.taken) or missing)
+            doubtful += quantities[-1].status != Status.OK
     if doubtful:
         session.matrix.note(
             f"{doubtful} of {len(enough)} energies are noisy, or too small to tell from idling. "
@@ -54,19 +57,36 @@ def _conclude(session: Session, meter: meters.Meter, taken: Trials) -> None:
         )
 
 
-def _measure(session: Session) -> None:
-    matrix = session.matrix
-    if matrix.target.machine.emulated:
-        return
-    taken: Trials = {(each, name): [] for each in matrix.running for name in each.operations}
+def _meter_all(session: Session, meter: meters.Meter, limit: float | None) -> None:
+    wanted = trials.LEAST_TRIALS * (1 if session.options.quick else 2)
+    operations = [(each, name) for each in session.matrix.running for name in each.operations]
+    seconds = meter.window
+    if limit is not None:
+        seconds = max(meter.least_window, limit / (2 * wanted * len(operations)))
+    session.matrix.note(
+        f"Energy is from {meter.name}: up to {wanted} busy and idle windows of {seconds:.3g} s for "
+        "each operation."
+    )
+    jobs = [
+        EnergyJob(session, benchmark, EnergySeries(name, wanted, seconds), meter)
+        for benchmark, name in operations
+    ]
+    rounds = Rounds(jobs, replace(session.options, iterations=None), limit)
     try:
-        meter = meters.find(matrix.target)
-        try:
-            _take_all(session, meter, taken)
-        finally:
-            _conclude(session, meter, taken)
+        rounds.prepare()
+        rounds.run("Metering energy", random.Random())
+    finally:
+        _conclude(session, meter, jobs)
+
+
+def _measure(session: Session) -> None:
+    if session.matrix.target.machine.emulated:
+        return
+    try:
+        with session.spending() as limit:
+            _meter_all(session, meters.find(session.matrix.target), limit)
     except meters.NoMeter as reason:
-        matrix.note(f"Energy was not measured: {reason}")
+        session.matrix.note(f"Energy was not measured: {reason}")
 
 
 MEASUREMENT = Measurement(
@@ -75,5 +95,6 @@ MEASUREMENT = Measurement(
     order=20,
     by_default=False,
     runs_emulated=False,
+    budget_share=5,
     operation_metrics=metrics.named("energy"),
 )

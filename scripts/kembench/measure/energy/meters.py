@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kembench.targets.base import Target
 from kembench.targets.linux import numbers
+from kembench.util.errors import KembenchError
 
 POWERCAP = "/sys/class/powercap"
 BATTERY = "/sys/class/power_supply/battery"
@@ -13,7 +14,7 @@ BATTERY = "/sys/class/power_supply/battery"
 Reading = dict[str, int]
 
 
-class NoMeter(Exception):
+class NoMeter(KembenchError):
     """Energy cannot be measured. The message names the cause and the cure."""
 
 

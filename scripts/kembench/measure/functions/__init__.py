@@ -15,7 +15,6 @@ from kembench.measure.functions.timing import (
 from kembench.measure.session import Measurement, Session
 from kembench.measure.time.conclusion import time_all, workers_of
 from kembench.measure.time.series import Series
-from kembench.measure.time.timed import TimedBenchmark
 from kembench.model.failure import Failure
 from kembench.model.machine import BARE_METAL
 from kembench.model.run import Quantity
@@ -78,16 +77,12 @@ def _time(session: Session, runners: dict[ListedFunction, Runner]) -> None:
     """A short loop may take several percent more or less in another process, as its addresses
     change. So no input is repeated to confirm its time, and more processes are taken."""
     workers, options = workers_of(session), FunctionOptions(**vars(session.options))
-    timed: list[TimedBenchmark] = [
-        FunctionTiming(
-            FunctionInputs(each.benchmark, runner, workers.random),
-            [Series(OPERATION, workers.watch, options, has_keys=False, repeats=False)],
-            session,
-            each.label,
-            each.name,
-        )
-        for each, runner in runners.items()
-    ]
+    timed = []
+    for each, runner in runners.items():
+        source = FunctionInputs(each.benchmark, runner, workers.random)
+        series = Series(OPERATION, workers.watch, options, has_keys=False, repeats=False)
+        timed.append(FunctionTiming(workers, source, [series], session, each.label))
+        timed[-1].function = each.name
     time_all(session, timed, workers, options, "times of inner functions")
 
 
@@ -119,4 +114,6 @@ def _measure(session: Session) -> None:
         _add_missing(session, listed)
 
 
-MEASUREMENT = Measurement("functions", _measure, order=14, by_default=False, runs_emulated=False)
+MEASUREMENT = Measurement(
+    "functions", _measure, order=14, by_default=False, runs_emulated=False, budget_share=2
+)

@@ -2,7 +2,6 @@
 
 import math
 import random
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,8 +9,8 @@ from kembench.measure.options import TimingOptions
 from kembench.measure.time import selection, summary
 from kembench.measure.time.inputs import Input, InputSource
 from kembench.measure.time.series import Series, Verdict
-from kembench.measure.time.timed import OptionalTiming
-from kembench.measure.time.workers import Calls, Workers
+from kembench.measure.time.timed import TimedBenchmark
+from kembench.measure.time.workers import Calls
 from kembench.model import metrics
 from kembench.model.failure import Failure
 from kembench.model.run import Quantity
@@ -56,37 +55,36 @@ def _check_present(cycles: float) -> None:
         )
 
 
-@dataclass
-class FunctionTiming(OptionalTiming):
-    function: str
+class FunctionTiming(TimedBenchmark):
+    function = ""  # Its name in META.yml.
     command = "function"
 
     def label(self, series: Series) -> str:
         return self.name
 
-    def pilot(self, workers: Workers) -> None:
+    def prepare(self) -> None:
         """Lengthen the batch until it is long enough. A first call is slow, and the stopwatch
         hides a short one, so that may take a few tries. It is a power of two, so that most
         runs choose the same."""
-        (series,) = self.series
+        (series,) = self.values
         wanted = max(_BATCH_NS, _BATCH_STEPS * series.step("ns"))
-        super().pilot(workers)
+        super().prepare()
         while series.nanoseconds < wanted:
             series.batch *= 2 ** math.ceil(math.log2(min(64, wanted / series.nanoseconds)))
             self.source.options["batch"] = str(series.batch)
-            super().pilot(workers)
+            super().prepare()
             if series.nanoseconds < series.batch / 100:  # Not even the loop is left.
                 _check_present(0)
-        series.known_dependence = all(self._follows_input(workers, series) for _ in range(3))
+        series.known_dependence = all(self._follows_input(series) for _ in range(3))
 
-    def _follows_input(self, workers: Workers, series: Series) -> bool:
+    def _follows_input(self, series: Series) -> bool:
         """Time some inputs thrice each in one process, where the addresses stay the same. A busy
         machine may deceive one such process, so several must agree."""
         count = min(_MOST_EXAMINED, max(4, round(_EXAMINING_NS / series.nanoseconds)))
         inputs = [self.source.new() for _ in range(count)] * 3
-        workers.random.shuffle(inputs)
+        self.workers.random.shuffle(inputs)
         calls = {OPERATION: Calls(inputs, series.nanoseconds)}
-        samples = workers.time(self.source, calls, self.command)[OPERATION]
+        samples = self.workers.time(self.source, calls, self.command)[OPERATION]
         if len(samples) == 0:
             return False
         _check_present(samples["estimate"].min() / series.batch)

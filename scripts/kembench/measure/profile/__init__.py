@@ -1,19 +1,17 @@
 """--measure profile: each function's share of the instructions and of the time."""
 
-import secrets
+from dataclasses import replace
 
 from kembench.measure import valgrind
 from kembench.measure.findings import Findings, add_cached
 from kembench.measure.profile import callgrind, emulator, permutations, sampler, shares
+from kembench.measure.rounds import Rounds
 from kembench.measure.session import Measurement, Session
-from kembench.measure.time import counters
-from kembench.measure.time.inputs import InputSource
-from kembench.measure.time.workers import Workers
+from kembench.measure.time.conclusion import workers_of
 from kembench.model import metrics, notes
 from kembench.model.machine import BARE_METAL
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
-from kembench.util import progress
 
 _HIDDEN_BY_VALGRIND = {"avx512f", "sha3", "sve"}  # Of the CPU features that libraries look for.
 
@@ -62,21 +60,13 @@ def count_instructions(session: Session, measurement: str) -> None:
 
 
 def _sample(session: Session) -> None:
-    """In rounds, as for timing. The shares depend on the machine's state, so are never cached."""
-    matrix, samplers = session.matrix, {}
-    watch = counters.of(matrix.running, session.options.counter)
-    workers = Workers(matrix.target, watch, secrets.randbits(32), recalibrate=False)
-    with progress.bar("Sampling call stacks") as bar:
-        for _ in range(sampler.MOST_PROCESSES):
-            for benchmark in session.running("profile"):
-                with session.attempt(benchmark, "profile"):
-                    if benchmark not in samplers:
-                        source = InputSource(benchmark, workers.random)
-                        samplers[benchmark] = sampler.Sampler(workers, source)
-                    if samplers[benchmark].due:
-                        workers.calibrate(samplers[benchmark].source)
-                        samplers[benchmark].take()
-            bar.update(sum(not each.due for each in samplers.values()), len(matrix.running))
+    """The shares depend on the machine's state, so they are never cached."""
+    workers = workers_of(session)
+    samplers = {each: sampler.Sampler(session, workers, each) for each in session.matrix.running}
+    with session.spending() as limit:
+        rounds = Rounds(list(samplers.values()), replace(session.options, iterations=None), limit)
+        rounds.prepare()
+        rounds.run("Sampling call stacks", workers.random)
     session.each(
         "profile",
         "Naming functions",
@@ -98,5 +88,6 @@ MEASUREMENT = Measurement(
     "profile",
     _measure,
     order=50,
+    budget_share=1,
     operation_metrics=metrics.named("executed_instructions", "random_bytes"),
 )

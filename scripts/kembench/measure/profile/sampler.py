@@ -4,10 +4,9 @@ Like times, they come from several worker processes and many inputs, leave out w
 and have intervals that treat each process as one observation."""
 
 import math
-import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,8 @@ import numpy as np
 from kembench.measure import frames
 from kembench.measure.findings import Findings
 from kembench.measure.profile import shares
+from kembench.measure.rounds import Job, Repeated
+from kembench.measure.session import Session
 from kembench.measure.time import samples as sampling
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.statistics import half_width
@@ -22,11 +23,12 @@ from kembench.measure.time.workers import Calls, Workers
 from kembench.model import metrics, notes
 from kembench.model.run import Quantity
 from kembench.model.status import Status
+from kembench.runner.benchmark import Benchmark
 
 _PROCESSES = 6
 _LEAST_PROCESSES = 4  # For a share to be `ok`.
-MOST_PROCESSES = 16
-_SECONDS = 3  # After which a slow implementation gets no more processes than the least.
+_MOST_PROCESSES = 16
+_SLOW_NANOSECONDS = 250_000_000  # In one process. Such an operation gets only the least of them.
 _STACKS = 120  # Of one operation in one process.
 _STACKS_IN_A_WINDOW = 30
 _SHORTEST_MICROSECONDS = 25
@@ -50,66 +52,68 @@ def without_stale_link(stack: list[int], symbol_at: Callable[[int], str | None])
     return [interrupted, *callers] if symbol_at(link) in (None, symbol_at(interrupted)) else stack
 
 
-@dataclass
-class Sampler:
+@dataclass(eq=False)
+class StackSeries(Repeated):
+    operation: str
+    nanoseconds: int = 1  # Of one call, roughly.
+    random_bytes: int = 0
+    processes: int = 0
+    windows: list[StackWindow] = field(default_factory=list)
+
+    def undisturbed(self, ratio: float | None) -> list[StackWindow]:
+        """A window that was preempted has the same shares, since it stops the timer too."""
+        return [x for x in self.windows if sampling.probes_undisturbed(x.probes, ratio).any()]
+
+    def review(self, ratio: float | None) -> None:
+        is_slow = 2 * self.nanoseconds > _SLOW_NANOSECONDS
+        windows = self.undisturbed(ratio) if self.processes >= _PROCESSES else []
+        self.settled = self.processes >= (_LEAST_PROCESSES if is_slow else _MOST_PROCESSES) or (
+            len({window.process for window in windows}) >= _PROCESSES
+            and sum(len(window.stacks) for window in windows) >= _PROCESSES * _STACKS
+        )
+
+
+class Sampler(Job[StackSeries]):
     """Collects the call stacks of one implementation."""
 
-    workers: Workers
-    source: InputSource
+    def __init__(self, session: Session, workers: Workers, benchmark: Benchmark) -> None:
+        series = [StackSeries(name) for name in benchmark.operations]
+        super().__init__(benchmark, series, session, "profile")
+        self._workers, self._source = workers, InputSource(benchmark, workers.random)
+        self._series = {each.operation: each for each in series}
 
-    def __post_init__(self) -> None:
-        benchmark = self.source.benchmark
-        answers = benchmark.runner.ask("sample", **benchmark.on_saved_inputs(benchmark.operations))
-        self._nanoseconds = {each["operation"]: max(1, each["ns"]) for each in answers}
-        self.source.learn(self._nanoseconds)
-        self._random_bytes = {each["operation"]: each["random_bytes"] for each in answers}
-        self._windows: dict[str, list[StackWindow]] = defaultdict(list)
-        self._processes, self._seconds = 0, 0.0
-        self.due = list(self._nanoseconds)  # The operations that need another process.
+    def prepare(self) -> None:
+        inputs = self.benchmark.on_saved_inputs(self.benchmark.operations)
+        for answer in self.benchmark.runner.ask("sample", **inputs):
+            series = self._series[answer["operation"]]
+            series.nanoseconds, series.random_bytes = max(1, answer["ns"]), answer["random_bytes"]
+        self._source.learn({each.operation: each.nanoseconds for each in self.values})
 
-    def _undisturbed(self, operation: str) -> list[StackWindow]:
-        """A window that was preempted has the same shares, since it stops the timer too."""
-        ratio = self.workers.calibration.ratio
-        return [
-            window
-            for window in self._windows[operation]
-            if sampling.probes_undisturbed(window.probes, ratio).any()
-        ]
-
-    def _has_enough(self, operation: str) -> bool:
-        if self._processes >= (_LEAST_PROCESSES if self._seconds > _SECONDS else MOST_PROCESSES):
-            return True
-        windows = self._undisturbed(operation) if self._processes >= _PROCESSES else []
-        processes = {window.process for window in windows}
-        stacks = sum(len(window.stacks) for window in windows)
-        return len(processes) >= _PROCESSES and stacks >= _PROCESSES * _STACKS
-
-    def take(self) -> None:
+    def take(self, due: list[StackSeries]) -> None:
         """Run one process. A long operation gets a slower timer, and a window for each call."""
-        calls, options, started = {}, {}, time.monotonic()
-        for operation in self.due:
-            nanoseconds = self._nanoseconds[operation]
+        workers, source, calls, options = self._workers, self._source, {}, {}
+        workers.calibrate(source)
+        for operation, nanoseconds in ((each.operation, each.nanoseconds) for each in due):
             period = max(_SHORTEST_MICROSECONDS, nanoseconds // (1000 * _STACKS))
             in_a_window = max(_STACKS_IN_A_WINDOW, nanoseconds // (1000 * period))
             count = min(16, max(2, 1000 * period * _STACKS // nanoseconds))
-            calls[operation] = Calls([self.source.new() for _ in range(count)], nanoseconds)
+            calls[operation] = Calls([source.new() for _ in range(count)], nanoseconds)
             options[f"{operation}_sampling"] = f"{math.ceil(_STACKS / in_a_window)},{period}"
-        for answer in self.workers.ask(
-            "sample", self.source, calls, samples=_STACKS_IN_A_WINDOW, **options
-        ):
-            probes = sampling.convert([[0, 0, 0, *answer["measurement"]]], self.workers.watch, 0)
+        for answer in workers.ask("sample", source, calls, samples=_STACKS_IN_A_WINDOW, **options):
+            series = self._series[answer["operation"]]
+            probes = sampling.convert([[0, 0, 0, *answer["measurement"]]], workers.watch, 0)
             stacks = answer["anchor"], answer["stacks"], answer["has_link"]
-            window = StackWindow(self._processes, probes, *stacks)
-            self._windows[answer["operation"]].append(window)
-        self.workers.leave_if_disturbed(probes)
-        self._processes += 1
-        self._seconds += time.monotonic() - started
-        self.due = [operation for operation in self.due if not self._has_enough(operation)]
+            series.windows.append(StackWindow(series.processes, probes, *stacks))
+        workers.leave_if_disturbed(probes)
+        for series in due:
+            series.processes += 1
+            series.review(workers.calibration.ratio)
 
     def interpret(self) -> Findings:
-        symboliser = frames.Symboliser(self.source.benchmark.program)
+        symboliser = frames.Symboliser(self.benchmark.program)
         root = symboliser.address_of(frames.ROOT)
-        undisturbed = {operation: self._undisturbed(operation) for operation in self._nanoseconds}
+        ratio = self._workers.calibration.ratio
+        undisturbed = {each.operation: each.undisturbed(ratio) for each in self.values}
         is_sound = {
             operation: len({each.process for each in windows}) >= _LEAST_PROCESSES
             for operation, windows in undisturbed.items()
@@ -123,7 +127,7 @@ class Sampler:
         stacks = {
             operation: [
                 (window.process, stack)
-                for window in (windows if is_sound[operation] else self._windows[operation])
+                for window in (windows if is_sound[operation] else self._series[operation].windows)
                 for stack in in_file(window)
             ]
             for operation, windows in undisturbed.items()
@@ -133,7 +137,7 @@ class Sampler:
 
         findings, is_cut_short = Findings(tables={"profiles.csv": []}), False
         for operation, found in stacks.items():
-            count = self._random_bytes[operation]
+            count = self._series[operation].random_bytes
             findings.quantities.append(metrics.quantity(operation, "random_bytes", count))
             whole = [(process, sum((paths[at] for at in stack), ())) for process, stack in found]
             inside = [(process, shares.within_scheme(path)) for process, path in whole]

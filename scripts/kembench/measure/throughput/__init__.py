@@ -1,84 +1,55 @@
 """--measure throughput: exchanges a second, on one core and on more, up to all."""
 
-import math
-import time
-from collections import Counter
 from dataclasses import replace
 
+from kembench.measure.options import TimingOptions
+from kembench.measure.rounds import Job, Rounds
 from kembench.measure.session import Measurement, Session
 from kembench.measure.throughput import cores, windows
 from kembench.measure.throughput.windows import LoadSeries, Rate
 from kembench.measure.time import summary
-from kembench.measure.time.conclusion import workers_of
+from kembench.measure.time.conclusion import advise, workers_of
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.statistics import Estimate
+from kembench.measure.time.workers import Workers
 from kembench.model import metrics
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
-from kembench.util import progress
 
 _NAME = "throughput"
 _WINDOW_SECONDS = 0.04
-_MOST_ROUNDS = 5  # Times the least that an `ok` rate needs.
 
 
-class LoadRounds:
-    """In a round, each benchmark gets one window on each number of cores that still needs one."""
+class LoadJob(Job[LoadSeries]):
+    """In a turn, a benchmark gets one window on each number of cores, so that its rates span the
+    same time."""
 
-    def __init__(self, session: Session) -> None:
-        self.session, self.workers = session, workers_of(session)
-        self.workers.watch = windows.timer_only(self.workers.watch)
-        precision = session.options.goal(input_dependent=True)
-        self.options = replace(session.options, precision=precision, iterations=None)
+    def __init__(
+        self, session: Session, workers: Workers, benchmark: Benchmark, seconds: float
+    ) -> None:
         physical, siblings = cores.available(session.matrix.target)
-        self.cores, self.counts = (
-            physical + siblings,
-            cores.counts(len(physical), len(physical + siblings)),
-        )
-        self.physical = len(physical)
-        running = session.matrix.running
-        self.sources = {each: InputSource(each, self.workers.random) for each in running}
-        self.series = {each: [LoadSeries(count) for count in self.counts] for each in running}
-        # A budget is spread over twice the least number of rounds.
-        shares = 2 * self.options.least_groups * len(running) * len(self.counts)
-        self.seconds = max(_WINDOW_SECONDS, (self.options.budget or 0) / shares)
+        self._cores, self._workers, self._seconds = physical + siblings, workers, seconds
+        counts = cores.counts(len(physical), len(self._cores))
+        super().__init__(benchmark, [LoadSeries(count) for count in counts], session, _NAME)
+        self._source = InputSource(benchmark, workers.random)
 
-    def rates(self) -> dict[LoadSeries, Rate]:
-        taken = [s for each in self.session.running(_NAME) for s in self.series[each] if s.windows]
-        if not taken:
-            return {}
-        # Without a calibrated ratio, no window on the timing core is undisturbed.
-        calibrated = dict.fromkeys(self.workers.cores, self.workers.calibration.ratio or 0.0)
-        ratios = windows.ratios_of_cores([w for each in taken for w in each.windows], calibrated)
-        return {each: each.judge(ratios, self.options) for each in taken}
+    def take(self, due: list[LoadSeries]) -> None:
+        workers, source = self._workers, self._source
+        for series in workers.random.sample(due, len(due)):
+            workers.calibrate(source)
+            chosen = list(dict.fromkeys([workers.cores[0], *self._cores]))[: series.count]
+            series.windows.append(windows.take(workers, source, chosen, self._seconds))
 
-    def _take(self, benchmark: Benchmark, series: LoadSeries) -> None:
-        workers, source = self.workers, self.sources[benchmark]
-        workers.calibrate(source)
-        chosen = list(dict.fromkeys([workers.cores[0], *self.cores]))[: series.count]
-        series.windows.append(windows.take(workers, source, chosen, self.seconds))
 
-    def _due(self) -> list[tuple[Benchmark, LoadSeries]]:
-        """All the counts of a benchmark go on together, so that its rates span the same time."""
-        settled = {series for series, rate in self.rates().items() if rate.noise is None}
-        unsettled = [b for b in self.session.running(_NAME) if not settled >= {*self.series[b]}]
-        return [(each, series) for each in unsettled for series in self.series[each]]
-
-    def run(self) -> None:
-        deadline = time.monotonic() + (self.options.budget or math.inf)
-        total = len(self.series) * len(self.counts)
-        with progress.bar("Loading the cores (rates that are ok)") as bar:
-            for done in range(_MOST_ROUNDS * self.options.least_groups):
-                due = self._due()
-                self.workers.random.shuffle(due)
-                for benchmark, series in due:
-                    in_time = done < 2 or time.monotonic() < deadline  # Two give an interval.
-                    if in_time and benchmark in self.session.running(_NAME):
-                        bar.update(total - len(due), total, f"after {done} rounds")
-                        with self.session.attempt(benchmark, _NAME):
-                            self._take(benchmark, series)
-            bar.update(sum(each.noise is None for each in self.rates().values()), total)
+def _rates(jobs: list[LoadJob], workers: Workers, options: TimingOptions) -> dict[LoadSeries, Rate]:
+    taken = [series for job in jobs if job.ok for series in job.values if series.windows]
+    if not taken:
+        return {}
+    # Without a calibrated ratio, no window on the timing core is undisturbed.
+    calibrated = dict.fromkeys(workers.cores, workers.calibration.ratio or 0.0)
+    ratios = windows.ratios_of_cores([w for each in taken for w in each.windows], calibrated)
+    return {each: each.judge(ratios, options) for each in taken}
 
 
 def _quantities(rates: dict[int, Rate], most: int) -> list[Quantity]:
@@ -97,35 +68,49 @@ def _quantities(rates: dict[int, Rate], most: int) -> list[Quantity]:
     return found
 
 
-def _conclude(session: Session, rounds: LoadRounds) -> None:
-    rates = rounds.rates()
-    for benchmark in session.running(_NAME):
-        own = {each.count: rates[each] for each in rounds.series[benchmark] if each in rates}
-        benchmark.results.quantities += _quantities(own, len(rounds.cores))
-        benchmark.entry.noise |= {
-            f"throughput_on_{count}": rate.noise for count, rate in own.items() if rate.noise
-        }
-    rounds.workers.calibration.save()
-    if rounds.physical < len(rounds.cores):
-        session.matrix.note(
-            f"Throughput on more than {rounds.physical} cores uses SMT, since this run has "
-            f"{rounds.physical} physical cores."
-        )
-    for cause, count in Counter(r.noise.cause for r in rates.values() if r.noise).most_common():
-        session.matrix.note(
-            f"{count} of {len(rates)} rates are noisy because {cause.description}. {cause.cure}"
-        )
+def _record(job: LoadJob, rates: dict[LoadSeries, Rate]) -> None:
+    own = {each.count: rates[each] for each in job.values if each in rates}
+    job.benchmark.results.quantities += _quantities(own, job.values[-1].count)
+    job.benchmark.entry.noise |= {
+        f"throughput_on_{count}": rate.noise for count, rate in own.items() if rate.noise
+    }
 
 
 def _measure(session: Session) -> None:
-    if session.matrix.target.machine.emulated:
-        session.matrix.note("The target is emulated, so its throughput was not measured.")
+    matrix = session.matrix
+    if matrix.target.machine.emulated:
+        matrix.note("The target is emulated, so its throughput was not measured.")
         return
-    rounds = LoadRounds(session)
-    try:
-        rounds.run()
-    finally:
-        _conclude(session, rounds)
+    workers, precision = workers_of(session), session.options.goal(input_dependent=True)
+    workers.watch = windows.timer_only(workers.watch)
+    options = replace(session.options, precision=precision, iterations=None)
+    physical, siblings = map(len, cores.available(matrix.target))
+
+    def review() -> None:
+        rates = _rates(jobs, workers, options)
+        for job in jobs:
+            are_ok = all(each in rates and not rates[each].noise for each in job.values)
+            for series in job.values:
+                series.settled = are_ok
+
+    with session.spending() as limit:
+        # A given budget is spread over twice the least number of rounds.
+        in_a_round = len(matrix.running) * len(cores.counts(physical, physical + siblings))
+        seconds = max(_WINDOW_SECONDS, (limit or 0) / (2 * options.least_groups * in_a_round))
+        jobs = [LoadJob(session, workers, each, seconds) for each in matrix.running]
+        try:
+            Rounds(jobs, options, limit).run("Settling the rates", workers.random, review)
+        finally:
+            rates = _rates(jobs, workers, options)
+            for job in jobs:
+                _record(job, rates)
+            workers.calibration.save()
+            advise(session, (rate.noise for rate in rates.values()), "rates", workers)
+    if siblings:
+        matrix.note(
+            f"Throughput on more than {physical} cores uses SMT, since this run has {physical} "
+            "physical cores."
+        )
 
 
 MEASUREMENT = Measurement(
@@ -134,5 +119,6 @@ MEASUREMENT = Measurement(
     order=25,  # It warms the machine, so it follows the other timings.
     by_default=False,
     runs_emulated=False,
+    budget_share=2,
     scheme_metrics=metrics.named(_NAME),
 )

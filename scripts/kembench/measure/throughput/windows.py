@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kembench.measure.options import TimingOptions
+from kembench.measure.rounds import Repeated
 from kembench.measure.time import noise, uncertainty
 from kembench.measure.time import samples as sampling
 from kembench.measure.time.counters import Stopwatch
@@ -73,7 +74,7 @@ class Rate(NamedTuple):
 
 
 @dataclass(eq=False)
-class LoadSeries:
+class LoadSeries(Repeated):
     """The windows of one benchmark on one number of cores."""
 
     count: int

@@ -19,6 +19,7 @@ def _measure(session: Session) -> None:
     workers, options = workers_of(session), session.options
     timed = [
         TimedBenchmark(
+            workers,
             InputSource(benchmark, workers.random),
             [
                 Series(name, workers.watch, options, has_keys=operation_of(name).needs_key)
@@ -35,6 +36,7 @@ MEASUREMENT = Measurement(
     _measure,
     order=10,
     runs_emulated=False,
+    budget_share=5,
     operation_metrics=metrics.named("time", "wall"),
     scheme_metrics=metrics.named("total_time", "total_wall"),
 )

@@ -1,30 +1,32 @@
-"""Run the rounds of one measurement, and record their values, samples and advice in the session."""
+"""Time some jobs in rounds, and record their values, samples and advice in the session."""
 
+import math
 import secrets
-import time
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from kembench.measure.options import STATISTICS, TimingOptions
+from kembench.measure.rounds import Rounds
 from kembench.measure.session import Session
 from kembench.measure.time import counters
 from kembench.measure.time import samples as sampling
-from kembench.measure.time.rounds import Rounds
 from kembench.measure.time.series import Series, Verdict
 from kembench.measure.time.timed import TimedBenchmark
 from kembench.measure.time.workers import Workers
-from kembench.model.noise import Cause
+from kembench.model.noise import Cause, Noise
 from kembench.model.primitive import REJECTIONS
 from kembench.model.run import TimingInfo
 from kembench.results.columns import KEY_COLUMNS
 
 
 def workers_of(session: Session) -> Workers:
-    """Only the first measurement of a run obeys --recalibrate."""
-    watch = counters.of(session.matrix.running, session.options.counter)
-    forget = session.options.recalibrate and session.info.timing is None
+    """Only the first measurement of a run tests the counters and obeys --recalibrate."""
+    forget = session.options.recalibrate and session.stopwatch is None
+    watch = session.stopwatch or counters.of(session.matrix.running, session.options.counter)
+    session.stopwatch = watch
     return Workers(session.matrix.target, watch, secrets.randbits(32), recalibrate=forget)
 
 
@@ -53,11 +55,11 @@ def _table(timed: TimedBenchmark, series: Series, verdict: Verdict) -> pd.DataFr
     )
 
 
-def _conclude_one(session: Session, timed: TimedBenchmark, ratio: float | None) -> None:
+def _record(session: Session, timed: TimedBenchmark, ratio: float | None) -> None:
     benchmark = timed.benchmark
-    for series in timed.series:
+    for series in timed.values:
         series.verdict = series.judge(ratio)
-    verdicts = {series: series.verdict for series in timed.series if series.verdict}
+    verdicts = {series: series.verdict for series in timed.values if series.verdict}
     benchmark.results.quantities += timed.quantities(verdicts)
     for series, verdict in verdicts.items():
         session.samples.append(_table(timed, series, verdict))
@@ -65,59 +67,83 @@ def _conclude_one(session: Session, timed: TimedBenchmark, ratio: float | None) 
             benchmark.entry.noise[timed.label(series)] = verdict.noise
 
 
-def _advise(session: Session, series: list[Series], what: str, is_doubted: bool) -> None:
-    verdicts = [
-        each.verdict for each in series if each.verdict and each.operation not in REJECTIONS
-    ]
-    for cause, count in Counter(each.noise.cause for each in verdicts if each.noise).most_common():
+def advise(session: Session, noises: Iterable[Noise | None], what: str, workers: Workers) -> None:
+    """Say how many values are noisy, and why. `noises` has None for each value that is ok."""
+    listed = list(noises)
+    for cause, count in Counter(each.cause for each in listed if each).most_common():
         cure = cause.cure
-        if cause is Cause.DISTURBED and is_doubted:
+        if cause is Cause.DISTURBED and workers.calibration.is_doubted:
             cure = "Run again later or, if the machine really is idle, with --recalibrate."
         session.matrix.note(
-            f"{count} of {len(verdicts)} {what} are noisy because {cause.description}. {cure}"
+            f"{count} of {len(listed)} {what} are noisy because {cause.description}. {cure}"
         )
 
 
-def _conclude(session: Session, rounds: Rounds, what: str, seconds: float) -> None:
-    watch, calibration, options = rounds.workers.watch, rounds.workers.calibration, rounds.options
-    for timed in rounds.running():
-        with timed.attempt():
-            _conclude_one(session, timed, calibration.ratio)
-    series = [each for timed in rounds.running() for each in timed.series]
-    masks = [sampling.undisturbed(each.samples, calibration.ratio) for each in series]
-    undisturbed_share = sum(map(np.count_nonzero, masks)) / max(1, sum(map(len, masks)))
-    session.info.timing = session.info.timing or TimingInfo(
+def _timing_info(
+    series: list[Series], workers: Workers, options: TimingOptions, rounds: Rounds[Series]
+) -> TimingInfo:
+    watch, ratio = workers.watch, workers.calibration.ratio
+    masks = [sampling.undisturbed(each.samples, ratio) for each in series]
+    budget = options.budget or rounds.budget
+    return TimingInfo(
         counter=watch.counter.name,
-        unit=rounds.timed[0].series[0].unit,
+        unit=watch.counter.unit if options.iterations else watch.unit,
         statistic=STATISTICS[options.statistic],
         precision=options.goal(input_dependent=False),
         input_precision=options.goal(input_dependent=True),
         covers_other_runs=True,
-        budget=round(rounds.budget, 1) if np.isfinite(rounds.budget) else None,
+        budget=round(budget, 1) if math.isfinite(budget) else None,
         iterations=options.iterations,
-        seconds=round(seconds, 1),
-        seed=rounds.workers.seed,
+        seconds=round(rounds.spent, 1),
+        seed=workers.seed,
         overhead=watch.counter.overhead,
         step=watch.counter.step,
         ticks_per_ns=watch.timer.per_ns,
-        quiet_ratio=calibration.ratio,
-        quiet_share=round(undisturbed_share, 3),
+        quiet_ratio=ratio,
+        quiet_share=round(sum(map(np.count_nonzero, masks)) / max(1, sum(map(len, masks))), 3),
         refused=watch.refused,
     )
-    calibration.save()
-    _advise(session, series, what, calibration.is_doubted)
 
 
 def time_all(
     session: Session,
-    timed: list[TimedBenchmark],
+    jobs: Sequence[TimedBenchmark],
     workers: Workers,
     options: TimingOptions,
     what: str,
 ) -> None:
     """`what` names the values in messages. An interruption keeps those taken so far."""
-    rounds, started = Rounds(timed, workers, options), time.monotonic()
-    try:
-        rounds.run(what)
-    finally:
-        _conclude(session, rounds, what, time.monotonic() - started)
+    calibration, judged_by = workers.calibration, 0.0
+
+    def running() -> list[TimedBenchmark]:
+        return [job for job in jobs if job.ok]
+
+    def review() -> None:
+        """If the calibration has moved, even the settled series are judged again."""
+        nonlocal judged_by
+        moved = not math.isclose(calibration.ratio or 0, judged_by, rel_tol=0.005)
+        judged_by = (calibration.ratio or 0) if moved else judged_by
+        for job in [] if options.iterations else running():
+            with job.attempt():
+                for series in (each for each in job.values if moved or not each.settled):
+                    series.review(calibration.ratio)
+
+    with session.spending() as limit:
+        rounds = Rounds(jobs, options, limit)
+        try:
+            rounds.prepare()
+            for job in running():
+                with job.attempt():
+                    job.share_inputs(running())
+            rounds.run(f"Settling the {what}", workers.random, review)
+        finally:
+            for job in running():
+                with job.attempt():
+                    _record(session, job, calibration.ratio)
+            series = [each for job in running() for each in job.values]
+            session.info.timing = session.info.timing or _timing_info(
+                series, workers, options, rounds
+            )
+            calibration.save()
+            verdicts = (each.verdict for each in series if each.operation not in REJECTIONS)
+            advise(session, (each.noise for each in verdicts if each), what, workers)

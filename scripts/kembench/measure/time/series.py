@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kembench.measure.options import TimingOptions
+from kembench.measure.rounds import Repeated
 from kembench.measure.time import noise, selection, uncertainty
 from kembench.measure.time import samples as sampling
 from kembench.measure.time.counters import Stopwatch
@@ -42,7 +43,7 @@ class Verdict(NamedTuple):
 
 
 @dataclass(eq=False)
-class Series:
+class Series(Repeated):
     operation: str
     watch: Stopwatch
     options: TimingOptions
@@ -55,7 +56,6 @@ class Series:
     preparation: float = 0  # The nanoseconds that making one input takes.
     most_inputs: int = 500  # In one process.
     verdict: Verdict | None = None  # As of the last review.
-    settled: bool = False  # It needs no more samples.
     _parts: list[Samples] = field(default_factory=lambda: [np.zeros(0, sampling.DTYPE)])
     _count: int = 0
 
@@ -106,6 +106,10 @@ class Series:
             most = max(2, min(most, len(self.verdict.chosen.kept) // 3))
         least = next(size for limit, size in _LEAST_GROUP.items() if self.cost <= limit)
         return min(most, self.most_inputs, max(least, math.ceil(allowed / self.nanoseconds)))
+
+    @property
+    def turn_seconds(self) -> float:
+        return self.cost * self.group_size / 1e9
 
     @property
     def _column(self) -> str:

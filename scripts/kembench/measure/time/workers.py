@@ -39,7 +39,6 @@ class Workers:
         self.calibration = Calibration(target.machine, forget=recalibrate)
         spare = target.machine.spare_core
         self.cores = [target.machine.core or 0, *([] if spare is None else [spare])]
-        self.was_disturbed = False  # Whether the last process was.
         self._load = LoadMeter(target)
         self._numbers = itertools.count()
         self._probes: list[Samples] = []
@@ -90,8 +89,7 @@ class Workers:
     def leave_if_disturbed(self, samples: Samples) -> None:
         """Another guest may share a virtual core for seconds, while the spare core is free."""
         ratio = self.calibration.ratio
-        self.was_disturbed = 2 * sampling.started_undisturbed(samples, ratio).sum() < len(samples)
-        if self.was_disturbed:
+        if 2 * sampling.started_undisturbed(samples, ratio).sum() < len(samples):
             self.cores.reverse()
 
     def calibrate(self, source: InputSource) -> None:
