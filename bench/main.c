@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 #include "generator.h"
-#include "keys.h"
 #include "platform.h"
 #include "profiling.h"
 #include "runner.h"
 #include "scheme.h"
+#include "timing/keys.h"
 
 /* The results' file descriptor is above those that a scheme may write to by mistake, and below any
  * system's limit. */

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Which of the primitives of bench/primitives.c the scheme implements. */
+/* Which of the primitives of bench/primitives/primitives.c the scheme implements. */
 extern const bool kembench_is_kem, kembench_is_pke, kembench_is_sign, kembench_is_import;
 
 /* Whether a signature comes with its message, from crypto_sign, or is detached from it. */

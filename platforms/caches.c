@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "buffer.h"
+#include "core/buffer.h"
 #include "runner.h"
 
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__)) && !defined(KEMBENCH_SWEEP)

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <stdint.h>
 
-#include "buffer.h"
+#include "core/buffer.h"
 
 #ifdef __APPLE__
 #include <malloc/malloc.h>

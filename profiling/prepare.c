@@ -1,4 +1,4 @@
-#include "arguments.h"
+#include "core/arguments.h"
 #include "generator.h"
 #include "profiling.h"
 #include "runner.h"

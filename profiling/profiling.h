@@ -6,7 +6,7 @@
 #ifndef KEMBENCH_PROFILING_H
 #define KEMBENCH_PROFILING_H
 
-#include "operations.h"
+#include "core/operations.h"
 
 void command_prepare(void);
 void command_paint(void);

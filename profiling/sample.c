@@ -14,11 +14,11 @@
 #include <unistd.h>
 
 #include "backtrace.h"
-#include "calls.h"
 #include "generator.h"
 #include "platform.h"
 #include "profiling.h"
 #include "runner.h"
+#include "timing/calls.h"
 
 /* A call that takes far longer than the others can bring far more stacks than were asked for. */
 enum { MOST_STACKS = 4096 };

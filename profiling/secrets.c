@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/operations.h"
 #include "fips202.h"
-#include "operations.h"
 #include "runner.h"
 
 enum { WINDOW = 16, LEAST_DIFFERENT = 12, LONGEST_HASH = 64, X25519_BYTES = 32 };

@@ -2,7 +2,7 @@
 #ifndef KEMBENCH_SECRETS_H
 #define KEMBENCH_SECRETS_H
 
-#include "primitives.h"
+#include "primitives/primitives.h"
 
 typedef void region_fn(uint8_t *start, size_t size);
 

@@ -1,4 +1,4 @@
-"""Measure the timing method itself. docs/timing.md quotes what this prints.
+"""Measure the timing method itself. docs/timing-method.md quotes what this prints.
 
 Usage: .venv/bin/python scripts/check_timing.py CHECK FOLDER [selection]...
 

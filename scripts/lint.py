@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from kembench.build import bare_metal
 from kembench.build.plan import common_includes, harness_flags, valgrind_flags
 from kembench.build.symmetric import candidates, code, parts
 from kembench.build.toolchain import toolchains
 from kembench.catalogue import packages
 from kembench.catalogue.selection import Selection
 from kembench.kindi import library_keccak
+from kembench.targets.cortex_m4 import PLATFORM as BOARD
 from kembench.targets.local import Local
 from kembench.util import paths, tools
 
@@ -64,11 +64,10 @@ def harness() -> Iterator[Command]:
 
 def board() -> Iterator[Command]:
     """The runner for the Cortex-M4. Only its own compiler knows where newlib's headers are."""
-    flags: Command = [*bare_metal.CPU_FLAGS, *bare_metal.COMPILE_FLAGS, *bare_metal.HARNESS_FLAGS]
+    flags: Command = [*BOARD.cpu_flags, *BOARD.compile_flags, *BOARD.runner_flags]
     flags += [*WARNINGS, *harness_flags(), *common_includes()]
-    for folder, names in bare_metal.SOURCES.items():
-        for source in tracked(*(f"{folder}/{name}" for name in names)):
-            yield ["arm-none-eabi-gcc", "-O2", "-S", "-o", os.devnull, *flags, source]
+    for source in tracked(*BOARD.runner_sources):
+        yield [f"{BOARD.tool_prefix}gcc", "-O2", "-S", "-o", os.devnull, *flags, source]
 
 
 def kindi() -> Iterator[Command]:

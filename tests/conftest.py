@@ -12,11 +12,12 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
-    """Each worker gets its own builds, calibration and machine lock: tests time nothing, so they
-    need neither wait for each other nor touch the user's."""
+    """The workers share one build folder, which is not the user's. Each has a machine lock of its
+    own: tests time nothing, so they need not wait for each other."""
     worker = os.environ.get("PYTEST_XDIST_WORKER", "tests")
-    builds = Path(os.environ.get("KEMBENCH_BUILD_DIR", ROOT / "build"))
-    os.environ["KEMBENCH_BUILD_DIR"] = str(builds / worker)
+    if worker == "tests":  # The workers inherit this.
+        builds = Path(os.environ.get("KEMBENCH_BUILD_DIR", ROOT / "build"))
+        os.environ["KEMBENCH_BUILD_DIR"] = str(builds / "tests")
     os.environ.setdefault("KEMBENCH_ROUND_TRIP_SECONDS", "0.02")
     if worker != "tests":
         scratch = Path(tempfile.gettempdir()) / f"kembench-{os.getuid()}-{worker}"

@@ -3,9 +3,9 @@
  *
  * This file is not part of the ordinary runner. It is linked into a runner of its own for each
  * function, with the source that scripts/kembench/measure/functions/source.py writes. */
-#include "calls.h"
 #include "function/function.h"
 #include "runner.h"
+#include "timing/calls.h"
 
 static struct measurement *timed; /* Null while the function warms up. */
 

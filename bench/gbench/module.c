@@ -1,12 +1,12 @@
 #include "module.h"
 
-#include "arguments.h"
+#include "core/arguments.h"
+#include "core/operations.h"
 #include "generator.h"
-#include "operations.h"
 #include "platform.h"
-#include "probe.h"
 #include "scheme.h"
-#include "stopwatch.h"
+#include "timing/probe.h"
+#include "timing/stopwatch.h"
 
 /* The calls cycle through more keys than the branch predictor can learn. If keys or inputs are slow
  * to make there are fewer, but no call follows one on the same key. */

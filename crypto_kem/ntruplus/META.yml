@@ -3,7 +3,7 @@ version: KpqC, commit 3991b2a
 standing: selected
 package: kpqc
 path: "{package}/vendor/NTRUplus/NTRU+{n}"
-vectors: "{package}/tests/kat/{set}.rsp"
+kat: "{package}/tests/kat/{set}.rsp"
 # The scheme's fips202/fips202.h has the same include guard, so the common header replaces it.
 common_symmetric: {flags: [-include, "{common}/include/fips202.h"]}
 own_symmetric: {sources: [fips202/fips202.c], includes: [fips202]}

@@ -3,7 +3,7 @@ version: KpqC, commit bbc463c
 standing: selected
 package: kpqc
 path: "{package}/vendor/SMAUG-T"
-vectors: "{package}/tests/kat/{kat}.rsp"
+kat: "{package}/tests/kat/{kat}.rsp"
 sources: ["src/*.c"]
 includes: [include]
 api: include/api.h

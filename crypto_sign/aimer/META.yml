@@ -3,7 +3,7 @@ version: KpqC, commit 734cc76
 standing: selected
 package: kpqc
 path: "{package}/vendor/AIMer"
-vectors: "{package}/tests/kat/{set}.rsp"
+kat: "{package}/tests/kat/{set}.rsp"
 sources: [aim3.c, field_common.c, "field{bits}.c", hash.c, sign.c, tree.c]
 defines: ["PARAMS={bits}{variant}"]
 flags: [-fno-strict-aliasing]

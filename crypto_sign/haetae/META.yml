@@ -3,7 +3,7 @@ version: KpqC, commit 743c31d
 standing: selected
 package: kpqc
 path: "{package}/vendor/HAETAE"
-vectors: "{package}/tests/kat/{set}.rsp"
+kat: "{package}/tests/kat/{set}.rsp"
 sources: ["src/*.c"]
 includes: [include, "{glue}"]
 flags: [-fno-strict-aliasing]

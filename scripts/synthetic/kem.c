@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "api.h"
-#include "probe.h"
 #include "randombytes.h"
+#include "timing/probe.h"
 
 static unsigned next_percent(uint64_t *state) {
     *state = *state * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX generator. */

@@ -13,6 +13,7 @@ from .toys import bare
 EVERYTHING = ["--on", "instructions,stack,heap,rom,outputs", "--fail-above", "3%"]
 CHANGES = {
     "before": {},
+    "again": {"enc": "/* Another file, which compiles to the same code. */"},
     "deeper": {
         "enc": 'char frame[9000]; memset(frame, 1, 9000); __asm__ volatile("" :: "r"(frame));'
     },
@@ -43,7 +44,8 @@ def compare(runs, first, second, *options):
 
 
 def test_the_same_code_passes_with_no_timing_run(runs):
-    status, text = compare(runs, "before", "before", *EVERYTHING)
+    status, text = compare(runs, "before", "again", *EVERYTHING)
+    assert "Code that differs: my-scheme (content" in text
     assert status == 0 and "The gate passes." in text
     assert "Changes of" not in text and "outputs changed" not in text
 

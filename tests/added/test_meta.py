@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kembench.catalogue.external import meta
+from kembench.catalogue.schema import FolderMeta
 from kembench.util.errors import UsageError
 
 CLEAN = "name: toy\ncategory: 3\nsecurity: CCA\ndefines: [K=3, FAST]\nflags: [-O2, -fwrapv]\n"
@@ -40,7 +41,7 @@ def test_values_stay_as_typed(tmp_path):
         ("category: 6", "key 'category' cannot be '6'. Give a whole number from 1 to 5"),
         ("Level: high", "key 'Level' cannot be 'high'"),
         ("catagory: 3", "key 'catagory' is unknown. Did you mean 'category'?"),
-        ("colour: red", "key 'colour' is unknown. docs/adding.md"),
+        ("colour: red", "key 'colour' is unknown. docs/meta.md"),
         ("implementations: []\nflag: -O2", "Did you mean 'flags'?"),
         ("category: 1\ncategory: 3", "key 'category' is given twice"),
         ("category: 1\nlevel: 3", "mean the same"),
@@ -67,10 +68,10 @@ def test_an_error_names_file_key_and_cure(tmp_path, text, message):
 
 
 @given(
-    st.sampled_from(sorted(meta.Meta.model_fields)), st.text("ab1-=[]{}:,'\"*&!? \n", max_size=12)
+    st.sampled_from(sorted(FolderMeta.model_fields)), st.text("ab1-=[]{}:,'\"*&!? \n", max_size=12)
 )
 def test_any_value_is_read_or_refused_with_a_message(tmp_path_factory, key, value):
     try:
-        assert isinstance(read(tmp_path_factory.getbasetemp(), f"{key}: {value}"), meta.Meta)
+        assert isinstance(read(tmp_path_factory.getbasetemp(), f"{key}: {value}"), FolderMeta)
     except UsageError as error:
         assert "META.yml" in str(error)

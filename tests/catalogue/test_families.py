@@ -6,7 +6,7 @@ import pytest
 
 from kembench.catalogue.load import load
 from kembench.catalogue.selection import Selection
-from kembench.targets.base import own_architecture
+from kembench.targets.platform import own_architecture
 from support import kembench, need
 
 # The quickest to build and to run. tests/harness has the default families.

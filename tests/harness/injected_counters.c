@@ -5,8 +5,8 @@
 
 #include "counter.h"
 #include "platform.h"
-#include "probe.h"
 #include "runner.h"
+#include "timing/probe.h"
 
 static uint64_t cycles; /* At 4 GHz. */
 

@@ -1,6 +1,6 @@
 import pytest
 
-from kembench.targets.base import own_architecture
+from kembench.targets.platform import own_architecture
 from support import kembench, need
 from toys import SOURCE, Results, run_toys
 
@@ -112,7 +112,7 @@ def test_what_could_not_be_audited_does_not_pass(tmp_path):
 
 
 def test_kyberslash_fails_and_public_divisions_do_not(tmp_path):
-    build = ["--impl", "clean", "--cc", need("gcc"), "--cflags", "-Os"]
+    build = ["--impl", "clean", "--cflags", "-Os"]
     results = audit(tmp_path, "--kem", "kyber768,sntrup761", *build)
     assert results.done.returncode == 1
     secret = results.table("audit.csv").query("verdict == 'secret'")
@@ -124,14 +124,15 @@ def test_kyberslash_fails_and_public_divisions_do_not(tmp_path):
     assert verdicts == {("division", "public"), ("branch", "accepted")}
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("compiler", ["cc", "clang"])
 def test_kindi_is_clean(tmp_path, compiler):
-    """The sets share their code, so two stand for all."""
-    levels = [word for level in ("-O3", "-Os") for word in ("--cflags", level)]
-    results = audit(tmp_path, "--kem", TWO_SETS, "--cc", need(compiler), *levels)
+    levels = [word for level in ("-O2", "-O3", "-Os") for word in ("--cflags", level)]
+    results = audit(tmp_path, "--kem", "kindi-*", "--cc", need(compiler), *levels)
     assert results.done.returncode == 0, results.done.stdout
+    audited = [entry for entry in results.run["entries"] if len(entry["audited"]) == 6]
+    assert len({(entry["scheme"], entry["build"]) for entry in audited}) == 5 * 3
     counts = results.summary.query("unit == 'count'")
-    assert len(counts) >= 2 * 2 * 5
+    assert len(counts) == 5 * len(audited)
     assert set(counts.value) == {0}
 
 

@@ -309,7 +309,7 @@ def test_a_second_run_is_told_who_has_the_lock_and_waits(tmp_path):
     with locked(tmp_path / "kembench.lock", "", "kembench doctor"):
         process = start(tmp_path, "--measure", "size", env={"TMPDIR": str(tmp_path)})
         told = process.stderr.readline()
-        assert "would disturb its timing" in told
+        assert "timing needs an idle one" in told
         assert re.search(
             rf"Process {os.getpid()} has held the lock since \d+-.*: kembench doctor", told
         )

@@ -19,7 +19,9 @@ def compiled(output, *arguments):
 
 @pytest.fixture(scope="module")
 def verdicts(tmp_path_factory):
-    sources = [ROOT / "bench" / name for name in ("selftest.c", "stopwatch.c", "fail.c")]
+    sources = [
+        ROOT / "bench" / name for name in ("timing/selftest.c", "timing/stopwatch.c", "core/fail.c")
+    ]
     program = tmp_path_factory.mktemp("counters") / "injected"
     compiled(program, HERE / "injected_counters.c", *sources)
     return [json.loads(line) for line in subprocess.check_output([program]).splitlines()]

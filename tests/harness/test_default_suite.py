@@ -1,9 +1,8 @@
-"""The real schemes of the default suite, built and verified once: all of KINDI, and its rivals of
-category 3, whose other sets have the same code."""
+"""The real schemes of the default suite. All are verified, and some are measured."""
 
 import pytest
 
-from kembench.build import binutils, symbols
+from kembench.build import symbols
 from kembench.catalogue.selection import Selection
 from kembench.runner.matrix import BuildOptions, open_matrix
 from support import kembench, need
@@ -17,19 +16,23 @@ def results(tmp_path_factory):
     need("valgrind")
     out = tmp_path_factory.mktemp("default") / "out"
     options = ["--kem", f"kindi-*,{RIVALS}", "--measure", "size,memory", "--out", out]
-    return Results(out, kembench("run", *options, env={"KEMBENCH_PLOTS": "0"}))
+    done = kembench("run", *options, env={"KEMBENCH_PLOTS": "0"})
+    assert done.returncode == 0, done.stderr
+    return Results(out, done)
 
 
-def test_every_implementation_of_every_family_matches_its_kat(results):
-    assert results.done.returncode == 0, results.done.stderr
-    default = Selection().resolve()
-    assert len({each.scheme for each in default}) == 18
-    sampled = [each for each in default if each.scheme in results.run["schemes"]]
-    kinds = [{(each.info.family, each.name) for each in group} for group in (default, sampled)]
-    assert kinds[0] == kinds[1]
-    for entry in results.run["entries"]:
-        if entry["status"] != "unsupported":
-            assert entry["kat_records"] >= 10 and entry["keccak"] == "common"
+def test_every_implementation_of_every_set_matches_its_kat():
+    with open_matrix(BuildOptions(Selection())) as matrix:
+        matrix.build()
+        matrix.verify()
+    assert len({each.entry.scheme for each in matrix.running}) == 18
+    assert {
+        each.entry.scheme for each in matrix.running if each.entry.implementation == "clean"
+    } == {each.scheme for each in Selection().resolve()}
+    for entry in (each.entry for each in matrix.benchmarks):
+        if not entry.detail.startswith("this CPU lacks"):
+            assert (entry.status, entry.kat, entry.keccak) == ("ok", "matched", "common"), entry.key
+            assert entry.kat_records >= 10
 
 
 def test_massif_and_painting_agree_on_every_scheme(results):
@@ -56,6 +59,7 @@ def test_kindi_keeps_to_its_stack_and_has_no_heap(results):
 def test_every_binary_links_one_keccak_and_one_randombytes(results):
     with open_matrix(BuildOptions(Selection([f"kindi-*,{RIVALS}"], ["clean"]))) as matrix:
         matrix.build()
+        assert len(matrix.running) == 10
         for benchmark in matrix.running:
             toolchain, program = benchmark.program.toolchain, benchmark.program
             linked = symbols.names(toolchain, [program.executable], defined=True)
@@ -69,7 +73,7 @@ def test_where_the_linker_puts_a_function_does_not_move_it_in_its_cache_line(res
     with open_matrix(BuildOptions(Selection(["ml-kem-768"], ["clean"]))) as matrix:
         matrix.build()
         (benchmark,) = matrix.benchmarks
-        listed = binutils.symbols(benchmark.program.toolchain, benchmark.program.executable)
+        listed = symbols.located(benchmark.program.toolchain, benchmark.program.executable)
     hot = [each for each in listed if each.name.endswith(("StatePermute", "_ntt", "_rkprf"))]
     assert len(hot) >= 3
     assert {each.address % 64 for each in hot} == {0}

@@ -10,7 +10,7 @@ from kembench.results.read import read
 from support import ROOT, kembench
 
 EXAMPLE = ROOT / "results" / "example"
-FOLDERS = {version: ROOT / "tests" / "formats" / str(version) for version in (1, 2, 3)}
+FOLDERS = {version: ROOT / "tests" / "formats" / str(version) for version in (1, 2, 3, 4)}
 
 
 def test_every_format_version_has_a_folder():

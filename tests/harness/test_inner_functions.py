@@ -12,6 +12,7 @@ from kembench.build.toolchain import Toolchain
 from kembench.catalogue.selection import Selection
 from kembench.measure.functions import source
 from kembench.runner.matrix import BuildOptions, open_matrix
+from kembench.targets.platform import for_system
 from support import ROOT, kembench, need
 from toys import BRIEF, Results, catalogue, run_toys
 
@@ -179,7 +180,7 @@ def test_the_catalogues_lists_compile(scheme):
             one = source.text_of(function.model_copy(update={"include": []}), spec.function_prefix)
             text += one.replace("kembench_function", f"time_{name}")
         command = [need(f"{architecture}-linux-gnu-gcc")]
-        toolchain = Toolchain("lists", command, [], "", architecture, "Linux", static=False)
+        toolchain = Toolchain("lists", command, [], "", for_system("Linux", architecture))
         flags = ["-Werror", "-fsyntax-only", "-include", ROOT / "bench/function/function.h"]
         compiler = [*Plan(toolchain).scheme_compiler(spec), *flags, "-x", "c", "-"]
         done = subprocess.run(compiler, input=text, capture_output=True, text=True)

@@ -10,7 +10,7 @@ from toys import run_toys
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs Valgrind")
 
 
-@pytest.fixture(scope="module", params=["gcc", "clang"])
+@pytest.fixture(scope="module", params=["cc", "clang"])
 def results(tmp_path_factory, request):
     need("valgrind")
     sets = {
@@ -42,6 +42,6 @@ def test_only_the_schemes_division_is_found(results):
 
 
 def test_permutations_are_counted_or_withheld(results):
-    row = results.row("toy", "decaps", "keccak_permutations")
-    assert row.value == 1 or row.status == "unsupported"
+    """Where Callgrind loses an inlined permutation, the copy that counts has it."""
+    assert [results.value("toy", x, "keccak_permutations") for x in ("keygen", "decaps")] == [0, 1]
     assert results.row("toy-leaky", "keygen", "keccak_permutations").status == "unsupported"

@@ -1,4 +1,4 @@
-"""The runner's description of the primitives, in bench/primitives.c, agrees with the Python one."""
+"""The runner's description of the primitives, in bench/primitives/, agrees with the Python one."""
 
 import subprocess
 from dataclasses import replace

@@ -1,4 +1,3 @@
-import os
 import re
 import shutil
 from pathlib import Path
@@ -62,8 +61,7 @@ def test_without_valgrind_a_run_finishes_and_says_what_it_left_out(tmp_path):
     (tmp_path / "bin").mkdir()
     for tool in ("cc", "as", "ld", "nm", "size", "addr2line", "objdump", "sh", "cargo", "rustc"):
         (tmp_path / "bin" / tool).symlink_to(Path(shutil.which(tool) or need(tool)))
-    build = f"{os.environ['KEMBENCH_BUILD_DIR']}-no-valgrind"
-    env = {"PATH": str(tmp_path / "bin"), "KEMBENCH_BUILD_DIR": build}
+    env = {"PATH": str(tmp_path / "bin")}
     results = run_toys(tmp_path, {"toy": ["WORK"]}, "--cflags", "-O1", *BRIEF, env=env)
     assert results.done.returncode == 0, results.done.stderr
     assert results.run["measured"] == ["time", "size", "memory", "profile"]

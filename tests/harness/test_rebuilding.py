@@ -4,6 +4,7 @@ import os
 import resource
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,9 @@ from hypothesis import strategies as st
 
 from kembench.build import commands, ninja
 from kembench.build.ninja import Graph, first_error
+from kembench.build.plan import Plan
+from kembench.build.toolchain import toolchains
+from kembench.targets.local import Local
 from support import need
 
 MAIN = """\
@@ -130,3 +134,45 @@ def test_the_death_of_ninja_is_explained(tmp_path, monkeypatch):
     assert first_error(log).startswith("Ninja was killed (Segmentation fault), with the stack")
     assert "limited to 512 KiB" in log
     assert "ulimit -s" in log
+
+
+def test_one_run_of_ninja_gives_each_target_its_own_failure(tmp_path, monkeypatch):
+    counting = tmp_path / "ninja"
+    counting.write_text(f'#!/bin/sh\necho >>"{tmp_path}/runs"\nexec "{ninja.program()}" "$@"\n')
+    counting.chmod(0o755)
+    monkeypatch.setattr(ninja, "program", lambda: str(counting))
+    graph, compiler, programs = Graph(tmp_path / "a b$"), [need("cc")], {}
+    texts = {"good": "int main(void) {}", "wrong": "#error Mended?", "unlinked": "", "lost": None}
+    for name, text in texts.items():
+        source = tmp_path / f"{name}.c"
+        if text is not None:
+            source.write_text(f"{text}\n")
+        own = graph.compile(graph.folder / f"{name}.o", source, compiler)
+        output = graph.folder / name
+        programs[name] = graph.add(output, [own], [*compiler, own, "-o", output])
+    logs = graph.build(list(programs.values()), "Build")
+    errors = {path.name: first_error(log) for path, log in logs.items()}
+    assert (tmp_path / "runs").read_text() == "\n"
+    assert list(errors) == ["wrong", "unlinked", "lost"] and programs["good"].exists()
+    assert "Mended?" in errors["wrong"] and "main" in errors["unlinked"]
+    assert "lost.c" in logs[programs["lost"]] and "Mended?" not in logs[programs["lost"]]
+
+
+def test_a_source_that_is_edited_during_a_run_does_not_reach_its_later_programs(tmp_path):
+    graph, source, compiler = Graph(tmp_path / "build"), tmp_path / "main.c", [need("cc")]
+    own = graph.compile(graph.folder / "main.o", source, compiler)
+    for status in (1, 2):
+        source.write_text(f"int main(void) {{ return {status}; }}")
+        output = graph.folder / f"program-{status}"
+        graph.build_or_fail([graph.add(output, [own], [*compiler, own, "-o", output])], "Build")
+        assert subprocess.run([output]).returncode == 1
+
+
+def test_builds_that_differ_only_in_optimisation_share_the_runner():
+    with closing(Local()) as target:
+        flags = ["-O3", "-Os -flto", "-O3 -fsanitize=address"]
+        usual, small, sanitised = (Plan(each) for each in toolchains([], flags, target))
+    ours = [[path for path in plan.harness if "runner" in path.parts] for plan in (usual, small)]
+    assert len(ours[0]) > 30 and ours[0] == ours[1]
+    assert not set(usual.harness) & set(sanitised.harness)
+    assert not set(usual.common) & set(small.common)

@@ -36,8 +36,7 @@ def test_repeating_the_samples_of_each_process_adds_no_certainty(values, statist
     processes = np.arange(len(values))
     once = estimate(values, processes, statistic)
     often = estimate(np.repeat(values, 8), np.repeat(processes, 8), statistic)
-    # The other statistics have a least width that does fall with the number of samples.
-    assert often.half_width >= (0.999 if statistic == "mean" else 0.7) * once.half_width - 1e-5
+    assert often.half_width >= 0.999 * once.half_width - 1e-5
 
 
 @pytest.mark.parametrize("statistic", STATISTICS)

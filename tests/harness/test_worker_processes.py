@@ -106,7 +106,8 @@ def test_there_are_several_keys_however_slow_keygen_is(toys, monkeypatch, tmp_pa
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_the_compiler_keeps_the_branches_of_the_flood(compiler):
-    command = [need(compiler), "-O2", "-S", "-o", "-", ROOT / "bench/predictor.c"]
+    command = [need(compiler), "-O2", "-S", "-o", "-", f"-I{ROOT}/bench"]
+    command += [ROOT / "bench/timing/predictor.c"]
     assembly = subprocess.check_output(command, text=True)
     assert len(re.findall(r"^\s+(j(?!mp)\w+|[tc]bn?z|b\.?(?:eq|ne|mi|pl))\s", assembly, re.M)) >= 64
 

@@ -13,7 +13,7 @@ from kembench.build.symmetric import parts
 from kembench.kindi import SOURCE
 from kembench.kindi.parameters import SETS
 from kembench.util import paths
-from kembench.util.files import locked, write_if_changed
+from kembench.util.files import write_if_changed
 from support import need
 
 HERE = Path(__file__).parent
@@ -101,12 +101,11 @@ def drivers(name):
     compiler = [need(build.compiler), *build.flags, *common_includes()]
     graph = Graph(paths.build_dir() / "tests-kindi" / name)
     programs = {kindi: graph.folder / kindi.name for kindi in SETS}
-    with locked(graph.folder / "lock", "Waiting for another test's build"):
-        common = add_common(graph, compiler, build.keccak)
-        for kindi, program in programs.items():
-            own = add_scheme(graph, compiler, kindi, build.implementation, HERE / "driver.c")
-            graph.add(program, [own, *common], [*compiler, own, *common, "-o", program])
-        graph.build_or_fail(list(programs.values()), f"Building the {name} drivers")
+    common = add_common(graph, compiler, build.keccak)
+    for kindi, program in programs.items():
+        own = add_scheme(graph, compiler, kindi, build.implementation, HERE / "driver.c")
+        graph.add(program, [own, *common], [*compiler, own, *common, "-o", program])
+    graph.build_or_fail(list(programs.values()), f"Building the {name} drivers")
     return {kindi: [*emulator, program] for kindi, program in programs.items()}
 
 

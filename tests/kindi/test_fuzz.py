@@ -10,7 +10,6 @@ from kembench.build.ninja import Graph
 from kembench.build.plan import common_includes
 from kembench.kindi.parameters import SETS
 from kembench.util import paths
-from kembench.util.files import locked
 from kindi.builds import BUILDS, HERE, add_common, add_scheme
 from support import need
 
@@ -24,15 +23,14 @@ def test_fuzzing_finds_nothing(chosen, tmp_path):
     compiler.append("-fno-sanitize-coverage=trace-cmp")  # Tracing comparisons only slows it.
     graph = Graph(paths.build_dir() / "tests-kindi" / "fuzz")
     program = graph.folder / chosen.name
-    with locked(graph.folder / "lock", "Waiting for another test's build"):
-        other = f"-DOTHER={build.implementation}_"
-        objects = [
-            *add_common(graph, compiler, build.keccak),
-            add_scheme(graph, compiler, chosen, build.implementation),
-            add_scheme(graph, [*compiler, other], chosen, "clean", HERE / "fuzz.c"),
-        ]
-        graph.add(program, objects, [*compiler, *objects, "-o", program])
-        graph.build_or_fail([program], "Building the fuzzer")
+    other = f"-DOTHER={build.implementation}_"
+    objects = [
+        *add_common(graph, compiler, build.keccak),
+        add_scheme(graph, compiler, chosen, build.implementation),
+        add_scheme(graph, [*compiler, other], chosen, "clean", HERE / "fuzz.c"),
+    ]
+    graph.add(program, objects, [*compiler, *objects, "-o", program])
+    graph.build_or_fail([program], "Building the fuzzer")
 
     limit = f"-max_total_time={SECONDS}" if SECONDS else "-runs=300"
     command = [program, limit, "-seed=1", "-max_len=3400", "-len_control=1"]

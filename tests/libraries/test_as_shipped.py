@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,7 @@ from kembench.runner.matrix import BuildOptions, open_matrix
 from kembench.targets.local import Local
 from kembench.util import paths
 from kembench.util.errors import UsageError
-from kembench.util.files import write_if_changed
+from kembench.util.files import replacing, write_if_changed
 from support import kembench, need
 from toys import Results
 
@@ -55,18 +56,6 @@ def rows_of(results, scheme, name):
     return rows.set_index(["operation", "metric"]).sort_index()
 
 
-@pytest.fixture(scope="module", autouse=True)
-def quick_compiler():
-    """The libraries' own build systems run as always, but without the optimiser, which would take
-    most of their time."""
-    script = paths.build_dir() / "quick" / "cc"
-    write_if_changed(script, WITHOUT_OPTIMISER)
-    script.chmod(0o755)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CC", str(script))
-        yield
-
-
 @pytest.fixture(scope="module")
 def toolchain():
     target = Local()
@@ -74,9 +63,22 @@ def toolchain():
     target.close()
 
 
+@pytest.fixture(scope="module", autouse=True)
+def unoptimised_libraries(toolchain):
+    """The libraries' own build systems run as always, but without the optimiser, which would take
+    most of their time. The runs then find them where they would have built them."""
+    need("cmake"), need("perl"), need("make")
+    script = paths.build_dir() / "quick" / "cc"
+    write_if_changed(script, WITHOUT_OPTIMISER)
+    script.chmod(0o755)
+    for name in THREE:
+        built = releases.install(name, recipes()[name], replace(toolchain, command=[str(script)]))
+        with replacing(releases.prefix_for(name, recipes()[name], toolchain)) as link:
+            link.symlink_to(built)
+
+
 @pytest.fixture(scope="module")
 def suite(tmp_path_factory):
-    need("cmake"), need("perl"), need("make")
     options = ["--suite", "libraries", "--category", "3", "--measure", "time,size,memory"]
     return measured(tmp_path_factory.mktemp("suite"), *options, "--iterations", "4")
 
@@ -184,7 +186,7 @@ def test_no_symbol_of_the_runner_takes_the_place_of_a_librarys(prefixes):
     with open_matrix(BuildOptions(selection, symmetric=["common", "fastest"])) as matrix:
         matrix.build()
         for program in (each.program for each in matrix.benchmarks):
-            ours = symbols.table(program.toolchain, program.shared).defined
+            ours = symbols.table(program.toolchain, [*program.harness, *program.common]).defined
             for name, prefix in prefixes.items():
                 archive = prefix / "lib" / f"lib{recipes()[name].links}.a"
                 assert not ours & symbols.table(program.toolchain, [archive]).defined, name

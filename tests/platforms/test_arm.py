@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from kembench.targets import conditions, linux
-from kembench.targets.base import architecture_named
+from kembench.targets.platform import architecture_named
 from support import kembench, need
 
 CORE = "processor\t: {}\nFeatures\t: fp asimd crc32\nCPU implementer\t: 0x41\nCPU part\t: 0xd08\n\n"

@@ -4,10 +4,11 @@ import subprocess
 
 import pytest
 
-from kembench.build import assembly, binutils
+from kembench.build import assembly, symbols
 from kembench.build.ninja import Graph
 from kembench.build.toolchain import Toolchain, for_macos
 from kembench.measure.profile.sampler import without_stale_link
+from kembench.targets.platform import for_system
 from support import ROOT, need
 
 # No function has a size, and the file has no .subsections_via_symbols.
@@ -60,7 +61,9 @@ int main(void) {
 
 
 def for_linux():
-    return Toolchain("gcc", [need("aarch64-linux-gnu-gcc")], [], "", "aarch64", "Linux", True)
+    return Toolchain(
+        "gcc", [need("aarch64-linux-gnu-gcc")], [], "", for_system("Linux", "aarch64", static=True)
+    )
 
 
 def link(toolchain, folder, sources):
@@ -69,7 +72,13 @@ def link(toolchain, folder, sources):
     for name, text in sources.items():
         (folder / name).write_text(text)
         objects.append(graph.compile(folder / f"{name}.o", folder / name, compiler))
-    command = [*toolchain.command, *toolchain.link_flags, *objects, "-o", folder / "linked"]
+    command = [
+        *toolchain.command,
+        *toolchain.platform.link_flags,
+        *objects,
+        "-o",
+        folder / "linked",
+    ]
     graph.build_or_fail([graph.add(folder / "linked", objects, command)], "Linking")
     return graph, folder / "linked"
 
@@ -78,7 +87,7 @@ def test_a_macs_rom_leaves_out_only_the_assembly_that_nothing_reaches(tmp_path):
     need("llvm-objdump")
     toolchain = for_macos("aarch64")
     graph, image = link(toolchain, tmp_path, {"code.S": ASSEMBLY, "main.c": CALLER})
-    assert "unused" in [each.name for each in binutils.symbols(toolchain, image)]
+    assert "unused" in [each.name for each in symbols.located(toolchain, image)]
     found = assembly.unreached(toolchain, graph, image)
     assert [(each.name, each.size) for each in found] == [("unused", 404)]
 
@@ -87,7 +96,7 @@ def test_a_macs_rom_leaves_out_only_the_assembly_that_nothing_reaches(tmp_path):
 def test_a_label_belongs_to_its_function_and_a_called_one_is_a_function(tmp_path, toolchain):
     graph, image = link(toolchain(), tmp_path, {"code.S": ASSEMBLY, "main.c": CALLER})
     labels = assembly.labels(toolchain(), assembly.objects_of(graph, image))
-    sizes = {s.name.lstrip("_"): s.size for s in binutils.symbols(toolchain(), image, labels)}
+    sizes = {s.name.lstrip("_"): s.size for s in symbols.located(toolchain(), image, labels)}
     assert "loop" not in sizes
     assert sizes["used"] == 20
     assert "helper" in sizes
@@ -96,10 +105,10 @@ def test_a_label_belongs_to_its_function_and_a_called_one_is_a_function(tmp_path
 def test_the_link_register_is_taken_for_the_caller_only_when_it_is(tmp_path):
     sources = {"main.c": INTERRUPTED, "walk.c": (ROOT / "profiling/backtrace.c").read_text()}
     _, program = link(for_linux(), tmp_path, sources)
-    symbols = binutils.symbols(for_linux(), program)
+    listed = symbols.located(for_linux(), program)
 
     def symbol_at(address):
-        return next((s.name for s in symbols if 0 <= address - s.address < s.size), None)
+        return next((s.name for s in listed if 0 <= address - s.address < s.size), None)
 
     lines = subprocess.check_output([need("qemu-aarch64"), program], text=True).splitlines()
     traces = [list(map(int, line.split())) for line in lines]

@@ -68,7 +68,7 @@ def test_two_runs_of_the_wheel_wait_their_turn_and_both_finish(checkout, tmp_pat
         told = [next(line for line in run.stderr if "Fetching" not in line) for run in runs]
     said = [run.communicate()[1] for run in runs]
     assert [run.returncode for run in runs] == [0, 0], said
-    assert all("would disturb its timing" in line for line in told)
+    assert all("timing needs an idle one" in line for line in told)
     saved = [json.loads(path.read_text()) for path in desk.glob("results/*/run.json")]
     assert [(run["commit"], run["entries"][0]["kat"]) for run in saved] == 2 * [
         (checkout.commit, "matched")

@@ -43,7 +43,7 @@ def test_files_as_people_save_them(tmp_path, text):
     [
         ("", "no line that names its columns"),
         (HEADER, "no values under it"),
-        (HEADER.encode("utf-16"), "Save it as CSV UTF-8"),
+        (HEADER.encode("utf-16"), "save it as CSV UTF-8"),
         (HEADER + "a,c,1,2,3,ms\n" * 6000, "past the limit"),
         ("scheme;keygen (ms)\na;1,234", "line 2: keygen (ms) '1,234' could be 1.234 or 1234"),
         ("scheme,keygen\na,5", "has no unit"),

@@ -9,9 +9,9 @@ from kembench.build.plan import Plan
 from kembench.build.symmetric import candidates, code, parts
 from kembench.build.toolchain import for_macos, toolchains
 from kembench.model.failure import Failure
+from kembench.model.symmetric import FASTEST
 from kembench.runner import fastest
 from kembench.targets.local import Emulated, Local
-from kembench.util.files import locked
 from support import need
 
 
@@ -26,11 +26,10 @@ def test_every_aarch64_candidate_matches_the_vectors_and_none_is_timed_under_emu
         target.emulator[-1] = "max"
         target.machine.features = ["asimd", "aes", "sha2", "sha3", "sha512"]
         plan = plan_for(target, "-O1")
-        with locked(plan.graph.folder / "lock", "Waiting for another test's build"):
-            choice, results = fastest.choose(plan, target)
+        choice, results = fastest.choose(plan, target)
     assert len(results) == 16
     assert {(each.problem, each.nanoseconds) for each in results} == {("", None)}
-    described = code.describe(plan.cpu, "fastest", choice)
+    described = code.describe(plan.cpu, FASTEST, choice)
     assert described["two-way Keccak"] == "PQClean, SHA-3"
     assert {described[name] for name in ("AES", "SHA-256", "SHA-512")} == {"CPU instructions"}
 
@@ -54,13 +53,12 @@ def test_a_cpu_is_offered_nothing_that_it_cannot_run():
 
 
 def test_the_candidates_for_apple_silicon_compile():
-    plan = Plan(replace(for_macos("aarch64", "-O0"), symmetric="fastest"), ["asimd", "sha3"])
+    plan = Plan(replace(for_macos("aarch64", "-O0"), symmetric=FASTEST), ["asimd", "sha3"])
     cpu = replace(plan.cpu, features=["asimd", "aes", "sha2", "sha3", "sha512"])
     found = [each for ways in (1, 2, 4) for each in candidates.permutations(cpu, ways)]
     sources = [s for each in found for s in each.sources("f") if s.path.name != "keccak_rounds.c"]
     objects = plan.objects_of([*sources, *(each.source for each in candidates.accelerated(cpu))])
-    with locked(plan.graph.folder / "lock", "Waiting for another test's build"):
-        assert plan.graph.build(objects, "Compiling for macOS") == {}
+    assert plan.graph.build(objects, "Compiling for macOS") == {}
 
 
 def test_the_quickest_is_chosen_from_those_that_are_right(tmp_path):
@@ -82,10 +80,9 @@ def test_the_quickest_is_chosen_from_those_that_are_right(tmp_path):
     with closing(Local()) as target:
         plan = plan_for(target, "-O3")
         lower = plan.objects_of(parts.in_c("", 1).sources("keccak_f1600"))
-        with locked(plan.graph.folder / "lock", "Waiting for another test's build"):
-            chosen, results = fastest.choose_permutation(plan, target, 1, offered, lower)
-            with pytest.raises(Failure, match="no candidate for one-way Keccak matches"):
-                fastest.choose_permutation(plan, target, 1, offered[:3], lower)
+        chosen, results = fastest.choose_permutation(plan, target, 1, offered, lower)
+        with pytest.raises(Failure, match="no candidate for one-way Keccak matches"):
+            fastest.choose_permutation(plan, target, 1, offered[:3], lower)
     assert chosen.name == "right"
     assert [each.chosen for each in results] == [False] * 4 + [True]
     problems = [each.problem.partition(":")[0] for each in results]

@@ -13,7 +13,6 @@ from kembench.build.ninja import Graph
 from kembench.build.symmetric import candidates, code, parts
 from kembench.targets.local import Local
 from kembench.util import paths
-from kembench.util.files import locked
 from support import need
 
 ARM = ("asimd", "aes", "sha2", "sha3", "sha512")
@@ -63,8 +62,7 @@ def ask(request):
     sources = [parts.SourceFile(Path(__file__).with_name("driver.c")), *in_c(cpu)]
     objects, program = parts.plan_objects(graph, compiler, sources), graph.folder / "driver"
     graph.add(program, objects, [*compiler, *objects, "-o", program])
-    with locked(graph.folder / "lock", "Waiting for another test's build"):
-        graph.build_or_fail([program], "Building the driver")
+    graph.build_or_fail([program], "Building the driver")
 
     def answers(cases):
         lines = "".join(f"{name} {number} {data.hex() or '-'}\n" for name, number, data in cases)

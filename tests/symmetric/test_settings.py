@@ -78,9 +78,10 @@ def test_the_symmetric_code_is_never_taken_for_the_schemes(results, scheme):
 def test_callgrind_and_the_counting_keccak_agree_under_every_setting(results):
     with open_matrix(BuildOptions(Selection(SCHEMES, [VECTORISED]))) as matrix:
         matrix.build()
-        copies = {each: [permutations.plan_copy(each)] for each in matrix.running}
-        assert matrix.build_each(copies, "Linking") == {}
-        for benchmark, (copy,) in copies.items():
+        copies = {each: permutations.plan_copy(each.program) for each in matrix.running}
+        matrix.build_programs(copies.values(), "Linking")
+        for benchmark, copy in copies.items():
+            copy.require_built()
             counted = permutations.count(benchmark, copy)
             assert sum(each.value for each in counted if each.metric != COUNTS[0]) > 10
             for metric in COUNTS:

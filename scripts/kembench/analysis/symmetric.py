@@ -30,7 +30,7 @@ def places_by_build(data: ReportData) -> dict[str, list[Places]]:
     builds: dict[str, dict[str, str]] = {}
     for name in data.builds:
         if info := data.results.info.builds.get(name):
-            builds.setdefault(name.removesuffix(f" +{info.symmetric}"), {})[info.symmetric] = name
+            builds.setdefault(name.removesuffix(info.setting.suffix), {})[info.symmetric] = name
     found = {}
     for base, settings in builds.items():
         places: dict[tuple[str, str], Places] = {}

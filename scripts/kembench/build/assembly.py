@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from kembench.build import binutils, lto
+from kembench.build import binutils, lto, symbols
 from kembench.build.ninja import Graph
 from kembench.build.toolchain import Toolchain
 from kembench.util.hashing import digest
@@ -28,17 +28,17 @@ def _listing(command: tuple[str | Path, ...], _hashes: tuple[str, ...]) -> str:
     return binutils.output(list(command))
 
 
-def _ask(toolchain: Toolchain, tool: str, options: str, files: tuple[Path, ...]) -> str:
-    return _listing((toolchain.tool(tool), *options.split(), *files), tuple(map(digest, files)))
+def _objdump(toolchain: Toolchain, options: str, files: tuple[Path, ...]) -> str:
+    return _listing(
+        (toolchain.tool("objdump"), *options.split(), *files), tuple(map(digest, files))
+    )
 
 
 def labels(toolchain: Toolchain, objects: tuple[Path, ...]) -> set[str]:
     """The local symbols that nothing calls, such as `loop`. They belong to the function before."""
-    if not objects:
-        return set()
-    local = re.findall(r"^(\S+) t ", _ask(toolchain, "nm", "-P", objects), re.MULTILINE)
-    code = _ask(toolchain, "objdump", "-d --no-show-raw-insn", objects) if local else ""
-    return set(local) - set(_CALLED.findall(code))
+    local = {each.name for each in symbols.listed(toolchain, objects) if each.kind == "t"}
+    code = _objdump(toolchain, "-d --no-show-raw-insn", objects) if local else ""
+    return local - {name.removeprefix("_" * toolchain.is_apple) for name in _CALLED.findall(code)}
 
 
 @dataclass
@@ -61,7 +61,7 @@ def _read_code(listing: str, starts: list[int]) -> list[_Code]:
     return found
 
 
-def unreached(toolchain: Toolchain, graph: Graph, image: Path) -> list[binutils.Symbol]:
+def unreached(toolchain: Toolchain, graph: Graph, image: Path) -> list[symbols.Symbol]:
     """The assembly in a Mach-O file that nothing in it reaches.
 
     Unless a source says .subsections_via_symbols, -dead_strip cannot split it, and may keep it
@@ -69,22 +69,22 @@ def unreached(toolchain: Toolchain, graph: Graph, image: Path) -> list[binutils.
     assembled = objects_of(graph, image) if toolchain.is_apple else ()
     if not assembled:
         return []
-    defined = re.findall(r"^_?(\S+) [tT] ", _ask(toolchain, "nm", "-P", assembled), re.MULTILINE)
+    defined = {each.name for each in symbols.listed(toolchain, assembled) if each.kind in "tT"}
     inputs = [lto.machine_code(toolchain, path) for path in graph.steps[image].inputs]
-    taken = _ADDRESS_TAKEN.findall(_ask(toolchain, "objdump", "-r", tuple(inputs)))
-    removable = set(defined) - set(taken)
+    taken = _ADDRESS_TAKEN.findall(_objdump(toolchain, "-r", tuple(inputs)))
+    removable = defined - set(taken)
 
-    symbols = [each for each in binutils.symbols(toolchain, image) if each.kind == "text"]
-    starts = [each.address for each in symbols]
+    functions = [each for each in symbols.located(toolchain, image) if each.kind == "text"]
+    starts = [each.address for each in functions]
     listing = binutils.output([toolchain.tool("objdump"), "-d", "--no-show-raw-insn", image])
     code = _read_code(listing, starts)
-    left = {index for index, each in enumerate(symbols) if each.name in removable}
-    waiting = list(set(range(len(symbols))) - left)
+    left = {index for index, each in enumerate(functions) if each.name in removable}
+    waiting = list(set(range(len(functions))) - left)
     while waiting:
         index = waiting.pop()
         reached = {bisect.bisect_right(starts, target) - 1 for target in code[index].targets}
-        if code[index].falls_through and symbols[index].name in defined:
+        if code[index].falls_through and functions[index].name in defined:
             reached.add(index + 1)
         waiting += reached & left
         left -= reached
-    return [symbols[index] for index in sorted(left)]
+    return [functions[index] for index in sorted(left)]

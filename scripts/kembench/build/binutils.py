@@ -1,8 +1,6 @@
-"""Sections and symbols of a linked file, in ELF or Mach-O."""
+"""The sections of a linked file, in ELF or Mach-O."""
 
-import bisect
 import re
-from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,14 +19,6 @@ class BinarySection:
     kind: str  # text, data or bss.
     address: int
     size: int
-
-
-@dataclass(frozen=True)
-class Symbol:
-    name: str
-    address: int
-    size: int
-    kind: str
 
 
 def output(command: list[str | Path], stdin: str = "") -> str:
@@ -73,25 +63,3 @@ def totals(toolchain: Toolchain, files: list[Path]) -> list[dict[str, int]]:
         return [{k: sum(s.size for s in each if s.kind == k) for k in kinds} for each in listed]
     lines = output([toolchain.tool("size"), "-B", "-d", *files]).splitlines()[1:]
     return [dict(zip(kinds, map(int, line.split()[:3]), strict=True)) for line in lines]
-
-
-def symbols(toolchain: Toolchain, file: Path, labels: Collection[str] = ()) -> list[Symbol]:
-    """A file's symbols, sorted by address. Assembly and Mach-O record no sizes, so such a symbol is
-    taken to reach to the next one. The local symbols `labels` are left out."""
-    listing = output([*toolchain.nm([file]), "-P", "-n", "-t", "d", file])
-    rows = [
-        (name, at, size)
-        for name, kind, at, size in re.findall(r"^([^\s$]\S*) (\w) (\d+) ?(\d*)", listing, re.M)
-        if kind != "t" or int(size or 0) or name not in labels
-    ]
-    parts = sections(toolchain, file)
-    bounds = sorted({int(row[1]) for row in rows} | {part.address + part.size for part in parts})
-    found: dict[int, Symbol] = {}
-    for name, at, recorded in sorted(rows, key=lambda row: not int(row[2] or 0)):
-        address = int(at)
-        part = next((p for p in parts if 0 <= address - p.address < p.size), None)
-        if part and address not in found:
-            size = int(recorded or 0) or bounds[bisect.bisect_right(bounds, address)] - address
-            plain = name.removeprefix("_") if toolchain.is_apple else name
-            found[address] = Symbol(plain, address, size, part.kind)
-    return sorted(found.values(), key=lambda symbol: symbol.address)

@@ -58,7 +58,7 @@ def linked(program: Program) -> list[Library]:
 
 def loaded(program: Program) -> list[Path]:
     """The shared libraries that the program would load if it started now, as ldd finds them."""
-    if program.toolchain.static or program.toolchain.is_apple:
+    if program.toolchain.platform.static or program.toolchain.is_apple:
         return []
     folder, tracing = program.plan.graph.folder, {**os.environ, "LD_TRACE_LOADED_OBJECTS": "1"}
     listing = tools.run([program.executable], cwd=folder, env=tracing, errors="surrogateescape")
@@ -81,9 +81,7 @@ def called(program: Program) -> list[Library]:
     if not found and not may_open_libraries(program):
         return []
 
-    in_program = symbols.table(
-        toolchain, program.plan.graph.steps[program.executable].inputs
-    ).defined
+    in_program = symbols.table(toolchain, program.inputs).defined
     wanted = symbols.table(toolchain, [program.adapter, *program.objects]).undefined - in_program
     tables = {file: symbols.table(toolchain, [file]) for file in archives(list(found.values()))}
     for _ in tables:  # One static library may call another.

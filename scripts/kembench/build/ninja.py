@@ -8,13 +8,17 @@ import shutil
 import signal
 import subprocess
 import sysconfig
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from kembench.build.stamps import Stamps, Step
+from kembench.model.failure import Failure
+from kembench.model.status import Status
 from kembench.util import progress, tools
 from kembench.util.errors import KembenchError, UsageError
-from kembench.util.files import write_if_changed
+from kembench.util.files import locked, valid_unicode, write_if_changed
 
 Word = str | Path
 
@@ -26,6 +30,7 @@ rule run
 """
 _USUAL_STACK = 8176 << 10  # On macOS. Linux gives a little more.
 _STATUS = re.compile(r"\[(\d+)/(\d+)\] ")
+_FAILED = re.compile(r"FAILED: (?:\[code=\d+\] )?(.*) \n")
 
 
 def program() -> str:
@@ -62,27 +67,37 @@ def first_error(log: str) -> str:
     """The most informative line of a build log."""
     if found := re.search(r"^kembench: error: (.*)", log, re.MULTILINE):
         return found[1]
-    telling = r"error:|undefined reference|multiple definition|cannot find|missing and no known"
+    telling = r"error:|undefined reference|multiple definition|cannot find"
     found = re.search(rf"[^/\n]*({telling}).*", log, re.IGNORECASE)
     lines = [line for line in log.splitlines() if line.strip() and not line.startswith("ninja: b")]
     return (found[0] if found else lines[-1] if lines else "it gave no message").strip()[:200]
 
 
+def _edge(output: Path, step: Step) -> str:
+    return (
+        f"build {_path(output)}: run {' '.join(map(_path, step.inputs))}\n"
+        f"  words = {_text(shlex.join(step.command))}\n"
+    )
+
+
 class Graph:
-    """Build commands that run in `folder`. Each runs only if one of its inputs has changed."""
+    """Build commands that run in `folder`. Each runs only if one of its inputs has changed, and at
+    most once for one graph: what is linked later in a run has the objects that were verified, even
+    if their sources have been edited since."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._edges: dict[Path, str] = {}
         self.steps: dict[Path, Step] = {}
         self.stamps = Stamps(folder)
+        self._built: set[Path] = set()
+        self._logs: dict[Path, str] = {}  # Of the targets that could not be built.
 
     def add(self, output: Path, inputs: Iterable[Path], command: Sequence[Word]) -> Path:
-        step = self.steps[output] = Step(list(inputs), list(map(str, command)))
-        self._edges[output] = (
-            f"build {_path(output)}: run {' '.join(map(_path, step.inputs))}\n"
-            f"  words = {_text(shlex.join(step.command))}\n"
-        )
+        step = Step(list(inputs), list(map(str, command)))
+        _text(" ".join(step.command))
+        if self.steps.get(output, step) != step:
+            self._built.clear()
+        self.steps[output] = step
         return output
 
     def compile(self, output: Path, source: Path, compiler: Sequence[Word]) -> Path:
@@ -94,47 +109,67 @@ class Graph:
     def _steps_for(self, targets: Iterable[Path]) -> dict[Path, Step]:
         found, waiting = {}, list(targets)
         while waiting:
-            if (output := waiting.pop()) in self.steps and output not in found:
+            output = waiting.pop()
+            if output in self.steps and output not in found and output not in self._built:
                 found[output] = self.steps[output]
                 waiting += found[output].inputs
         return found
 
-    def _start(self, targets: Iterable[Path]) -> subprocess.Popen[str]:
-        return subprocess.Popen(
-            [program(), "-k0", f"-j{os.cpu_count() or 1}", *map(str, targets)],
-            cwd=self.folder,
-            env={**os.environ, "NINJA_STATUS": "[%f/%t] "},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-        )
+    def _run(self, steps: dict[Path, Step], title: str) -> dict[Path, str]:
+        """Run Ninja once, and return the log of each step that failed. A source that is missing
+        would stop all of them, so it gets a rule, and its compiler then names it."""
+        inputs = {path for step in steps.values() for path in step.inputs} - steps.keys()
+        missing = [f"build {_path(path)}: phony\n" for path in inputs if not path.exists()]
+        edges = [_edge(*each) for each in steps.items()]
+        write_if_changed(self.folder / "build.ninja", "".join([_RULES, *missing, *edges]))
+        logs: dict[Path | None, str] = defaultdict(str)
+        failed = None
+        with (
+            progress.bar(title) if title else nullcontext() as bar,
+            subprocess.Popen(
+                [program(), "-k0", f"-j{os.cpu_count() or 1}"],
+                cwd=self.folder,
+                env={**os.environ, "NINJA_STATUS": "[%f/%t] "},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                errors="surrogateescape",
+            ) as ninja,
+        ):
+            for line in ninja.stdout or []:
+                if status := _STATUS.match(line):
+                    failed = None
+                    if bar:
+                        bar.update(int(status[1]), int(status[2]))
+                    continue
+                if (start := _FAILED.match(line)) and Path(start[1]) in steps:
+                    failed = Path(start[1])
+                logs[failed] += valid_unicode(line)
+        rest = logs.pop(None, "")
+        found = {output: log for output, log in logs.items() if output}
+        if ninja.returncode < 0 or (ninja.returncode and not found):  # Ninja itself failed.
+            found = dict.fromkeys(steps, rest) | found
+        return {x: log + _cause_of_death(ninja.returncode, log) for x, log in found.items()}
 
     def build(self, targets: Sequence[Path], title: str) -> dict[Path, str]:
         """Build all that can be built, and return the log of each target that could not."""
-        if not targets:
+        if not (steps := self._steps_for(targets)):
             return {}
-        write_if_changed(self.folder / "build.ninja", _RULES + "".join(self._edges.values()))
-        with self.stamps.building(self._steps_for(targets)):
-            return self._run(targets, title)
-
-    def _run(self, targets: Sequence[Path], title: str) -> dict[Path, str]:
-        with progress.bar(title) as bar, self._start(targets) as ninja:
-            for line in ninja.stdout or []:
-                if status := _STATUS.match(line):
-                    bar.update(int(status[1]), int(status[2]))
-        if ninja.returncode == 0:
-            return {}
-
-        # Build each target alone: it is either up to date, or fails again with its own log.
+        with locked(self.folder / "ninja.lock", ""), self.stamps.building(steps):
+            failed = self._run(steps, title)
         logs = {}
-        for target in targets:
-            with self._start([target]) as ninja:
-                log = ninja.communicate()[0]
-            if ninja.returncode != 0:
-                logs[target] = log + _cause_of_death(ninja.returncode, log)
-        return logs
+        for output in steps if failed else []:
+            if own := [failed[each] for each in self._steps_for([output]) if each in failed]:
+                logs[output] = "".join(dict.fromkeys(reversed(own)))
+        self._built |= steps.keys() - logs.keys()
+        self._logs |= logs
+        return {target: logs[target] for target in targets if target in logs}
+
+    def require(self, target: Path) -> None:
+        """Raise the failure of a target that `build` could not make."""
+        if target not in self._built:
+            log = self._logs[target]
+            raise Failure(Status.BUILD_FAILED, first_error(log), log)
 
     def build_or_fail(self, targets: Sequence[Path], title: str) -> None:
         if logs := self.build(targets, title):

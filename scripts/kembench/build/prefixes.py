@@ -14,6 +14,7 @@ from kembench.model.failure import Failure
 from kembench.model.run import Entry
 from kembench.model.scheme import BuildSpec, Implementation
 from kembench.model.status import Status
+from kembench.model.symmetric import COMMON
 from kembench.util import tools
 
 
@@ -86,9 +87,9 @@ class Prefixes:
 
     def _look_for(self, name: str, toolchain: Toolchain) -> InstalledLibrary:
         if name in self._given:
-            return examine(name, self._given[name], toolchain, static=toolchain.static)
+            return examine(name, self._given[name], toolchain, static=toolchain.platform.static)
         recipe = recipes()[name]
-        if toolchain.static and recipe.package:
+        if toolchain.platform.static and recipe.package:
             raise Failure(
                 Status.UNSUPPORTED,
                 f"kembench builds {recipe.title} only for this machine. Build it for the target as "
@@ -126,7 +127,7 @@ class Prefixes:
             entry.notes.append(
                 notes.LIBRARY_BUILD(library=title, origin=origin, generator=recipe.generator)
             )
-            if toolchain.flags != [DEFAULT_FLAGS] or toolchain.symmetric != "common":
+            if toolchain.flags != [DEFAULT_FLAGS] or toolchain.symmetric != COMMON:
                 entry.notes.append(notes.LIBRARY_IGNORES_OPTIONS())
         return replace(
             spec,

@@ -1,6 +1,5 @@
 """Build a library's pinned release with its own build system, and cache what it installs."""
 
-import hashlib
 import os
 import re
 import shlex
@@ -23,6 +22,7 @@ from kembench.util import paths, progress, tools
 from kembench.util.console import say
 from kembench.util.errors import KembenchError
 from kembench.util.files import locked
+from kembench.util.hashing import short_hash
 
 # These would change a build from the release's defaults. `make bench CFLAGS=...` exports some.
 _IGNORED = re.compile(r"\w*FLAGS|LDLIBS|MAKELEVEL|CROSS_COMPILE|DESTDIR")
@@ -35,7 +35,7 @@ def prefix_for(name: str, recipe: Recipe, toolchain: Toolchain) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     pinned = packages.versions().get(recipe.package or "")
     key = pinned, recipe.steps, commands.identity(toolchain.command, folder)
-    return folder / f"{name}-{hashlib.sha256(ascii(key).encode()).hexdigest()[:10]}"
+    return folder / f"{name}-{short_hash(key)}"
 
 
 def _commands(recipe: Recipe, prefix: Path) -> list[list[str]]:

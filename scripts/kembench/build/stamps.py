@@ -32,6 +32,11 @@ class Step:
     command: list[str]
 
 
+def environment() -> list[str | None]:
+    """The variables that change what a compiler makes."""
+    return [os.getenv(name) for name in _ENVIRONMENT]
+
+
 def _headers_in(folder: str) -> list[str]:
     """The headers and subfolders of an include folder. A new one can hide a later folder's header,
     and so change the output although no file that was read has changed."""
@@ -52,6 +57,7 @@ class Stamps:
     """The stamps of the commands that run in `folder`."""
 
     def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
         self._identity = cache(lambda compiler: commands.identity(compiler, folder))
         self.library_folders = cache(lambda compiler: commands.library_folders(compiler, folder))
@@ -93,7 +99,7 @@ class Stamps:
             output.stat().st_mtime_ns,
             step.command,
             self._identity((*commands.driver(step.command), *native)),
-            [os.getenv(name) for name in _ENVIRONMENT],
+            environment(),
             list(map(self._headers_in, folders)),
             "\n".join(map(self._digest, files)),
         ]
@@ -109,7 +115,6 @@ class Stamps:
     @contextmanager
     def building(self, steps: Mapping[Path, Step]) -> Iterator[None]:
         """Remove the outputs that are out of date, and stamp those that the block makes."""
-        self._folder.mkdir(parents=True, exist_ok=True)
         self._forget_files()
         kept = {}
         for output, step in steps.items():

@@ -1,13 +1,18 @@
-"""Read symbol tables, and find out whose Keccak and random generator a binary really uses."""
+"""The one reader of symbols, and what they show of a binary's Keccak and random generator."""
 
+import bisect
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
+from kembench.build import binutils
 from kembench.build.lto import machine_code
 from kembench.build.toolchain import Toolchain
+from kembench.model.failure import Failure
+from kembench.model.status import Status
 from kembench.util import tools
 from kembench.util.cache import CacheFile
 from kembench.util.hashing import digest
@@ -27,8 +32,19 @@ class SymbolTable:
     undefined: set[str] = field(default_factory=set)
 
 
+class Symbol(NamedTuple):
+    name: str  # As C spells it.
+    address: int
+    size: int
+    kind: str  # nm's letter or, from `located`, the kind of its section.
+
+    @property
+    def is_defined(self) -> bool:
+        return self.kind not in "Uwv"
+
+
 @lru_cache(maxsize=256)
-def _nm(command: tuple[str | Path, ...], hashes: tuple[str, ...]) -> list[list[str]]:
+def _nm(command: tuple[str | Path, ...], hashes: tuple[str, ...], prefix: str) -> list[Symbol]:
     """nm is slow to start, and the same files are asked about many times, in many runs."""
     cached = CacheFile("nm", (command, hashes), str)
     if (text := cached.read()) is None:
@@ -36,35 +52,58 @@ def _nm(command: tuple[str | Path, ...], hashes: tuple[str, ...]) -> list[list[s
         text = done.stdout
         if done.returncode == 0:
             cached.write(text)
-    lines = [line for line in text.splitlines() if not line.endswith(":")]
-    return [words for line in lines if len(words := line.split()) > 1]
+    found = re.findall(r"^(\S+) ([A-Za-z?])\b *(\d*) *(\d*) *$", text, re.MULTILINE)
+    return [
+        Symbol(name.partition("@")[0].removeprefix(prefix), int(at or 0), int(size or 0), kind)
+        for name, kind, at, size in found
+    ]
 
 
-def _listing(toolchain: Toolchain, files: Iterable[Path], *options: str) -> list[list[str]]:
+def listed(toolchain: Toolchain, files: Iterable[Path], *options: str) -> list[Symbol]:
     readable = [machine_code(toolchain, file) for file in files]
-    return _nm((*toolchain.nm(readable), "-P", *options, *readable), tuple(map(digest, readable)))
-
-
-def _in_c(toolchain: Toolchain, symbol: str) -> str:
-    return symbol.partition("@")[0].removeprefix("_" if toolchain.is_apple else "")
+    command = (*toolchain.nm(readable), "-P", "-t", "d", *options, *readable)
+    return _nm(command, tuple(map(digest, readable)), "_" * toolchain.is_apple) if readable else []
 
 
 def names(toolchain: Toolchain, files: Iterable[Path], *, defined: bool) -> list[str]:
-    option = "--defined-only" if defined else "--undefined-only"
-    return [_in_c(toolchain, words[0]) for words in _listing(toolchain, files, option)]
+    return [each.name for each in listed(toolchain, files) if each.is_defined == defined]
 
 
 def exported(toolchain: Toolchain, library: Path) -> set[str]:
-    listing = _listing(toolchain, [library], "-g" if toolchain.is_apple else "-D", "--defined-only")
-    return {_in_c(toolchain, words[0]) for words in listing}
+    found = listed(toolchain, [library], "-g" if toolchain.is_apple else "-D")
+    return {each.name for each in found if each.is_defined}
 
 
 def table(toolchain: Toolchain, files: Iterable[Path]) -> SymbolTable:
     found = SymbolTable()
     kinds = {"C": found.tentative, **dict.fromkeys("Uwv", found.undefined)}
-    for symbol, kind, *_ in _listing(toolchain, files, "-g"):
-        kinds.get(kind, found.defined).add(_in_c(toolchain, symbol))
+    for each in listed(toolchain, files):
+        if each.kind.isupper() or each.kind in "wvui":
+            kinds.get(each.kind, found.defined).add(each.name)
     return found
+
+
+def located(toolchain: Toolchain, file: Path, labels: Collection[str] = ()) -> list[Symbol]:
+    """A linked file's symbols, sorted by address. Assembly and Mach-O record no sizes, so such a
+    symbol is taken to reach to the next one. The local symbols `labels` are left out."""
+    everything = [each for each in listed(toolchain, [file]) if each.is_defined]
+    if not everything:
+        raise Failure(Status.TOOL_FAILED, f"nm found no symbols in {file.name}")
+    kept = [
+        each
+        for each in everything
+        if not each.name.startswith("$")
+        and (each.kind != "t" or each.size or each.name not in labels)
+    ]
+    parts = binutils.sections(toolchain, file)
+    bounds = sorted({each.address for each in kept} | {part.address + part.size for part in parts})
+    found: dict[int, Symbol] = {}
+    for name, address, size, _ in sorted(kept, key=lambda each: not each.size):
+        part = next((p for p in parts if 0 <= address - p.address < p.size), None)
+        if part and address not in found:
+            size = size or bounds[bisect.bisect_right(bounds, address)] - address
+            found[address] = Symbol(name, address, size, part.kind)
+    return sorted(found.values(), key=lambda symbol: symbol.address)
 
 
 def _keccak_names(toolchain: Toolchain, files: Iterable[Path]) -> set[str]:

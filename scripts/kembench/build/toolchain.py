@@ -1,26 +1,24 @@
 """A compiler with its flags, and everything that differs between compilers and systems."""
 
-import hashlib
 import os
 import re
 import shlex
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import cast, get_args
 
-from kembench.build import bare_metal
+from kembench.build import stamps
 from kembench.build.ninja import first_error
-from kembench.model.machine import BARE_METAL
 from kembench.model.run import BuildInfo
-from kembench.model.scheme import Symmetric
-from kembench.targets.base import Target, own_architecture, triple
+from kembench.model.symmetric import COMMON, SymmetricSetting, settings_named
+from kembench.targets.base import Target
+from kembench.targets.platform import Platform, for_system
 from kembench.util import paths, tools
 from kembench.util.errors import KembenchError, UsageError
-from kembench.util.names import match_names
+from kembench.util.hashing import short_hash
 
 DEFAULT_FLAGS = "-O3"
 _X86_FLAGS = {"pclmulqdq": "pclmul", "sse4_1": "sse4.1", "sse4_2": "sse4.2", "bmi1": "bmi"}
@@ -32,11 +30,8 @@ class Toolchain:
     command: list[str]
     flags: list[str]  # From --cflags.
     version: str
-    architecture: str
-    system: str
-    static: bool
-    # It has no part in naming the folder, so the settings share the objects that they can.
-    symmetric: Symmetric = field(default="common", repr=False)
+    platform: Platform
+    symmetric: SymmetricSetting = COMMON
 
     @property
     def info(self) -> BuildInfo:
@@ -45,44 +40,22 @@ class Toolchain:
             compiler=compiler,
             version=self.version,
             flags=shlex.join(self.flags),
-            symmetric=self.symmetric,
+            symmetric=self.symmetric.name,
         )
 
     @property
     def folder(self) -> Path:
-        """The build folder. Builds with the same compiler and flags share it, whatever their
-        names."""
-        identity = repr(replace(self, name="")) + str(paths.ROOT)
-        digest = hashlib.sha256(identity.encode()).hexdigest()[:10]
-        return paths.build_dir() / f"{self.architecture}-{digest}"
+        """The build folder, which all builds with this compiler share."""
+        identity = self.command, self.version, self.platform, paths.ROOT, stamps.environment()
+        return paths.build_dir() / f"{self.architecture}-{short_hash(identity)}"
+
+    @property
+    def architecture(self) -> str:
+        return self.platform.architecture
 
     @property
     def is_apple(self) -> bool:
-        return self.system == "Darwin"
-
-    @property
-    def is_bare_metal(self) -> bool:
-        return self.system == BARE_METAL
-
-    @property
-    def compile_flags(self) -> list[str]:
-        """Objects are position-independent, so that Google Benchmark can load the same ones. Debug
-        information is DWARF 4, since Valgrind before 3.20 cannot read clang's DWARF 5."""
-        flags = ["-gdwarf-4", "-fPIC", "-ffunction-sections", "-fdata-sections"]
-        if self.is_bare_metal:
-            return [*(flag for flag in flags if flag != "-fPIC"), *bare_metal.COMPILE_FLAGS]
-        if self.is_apple:
-            return flags
-        return [*flags, "-fno-semantic-interposition", "-Wa,--noexecstack"]
-
-    @property
-    def link_flags(self) -> list[str]:
-        """Symbols are bound at start-up, so that no operation pays for it in time or in stack."""
-        if self.is_apple:
-            return ["-Wl,-dead_strip"]
-        if self.is_bare_metal:
-            return bare_metal.LINK_FLAGS
-        return ["-pthread", "-Wl,--gc-sections", "-static" if self.static else "-Wl,-z,now"]
+        return self.platform.is_apple
 
     def feature_flags(self, features: list[str]) -> list[str]:
         if self.architecture != "x86_64":
@@ -97,12 +70,8 @@ class Toolchain:
             choices = [llvm, "atos" if name == "addr2line" and self.is_apple else name]
         elif self.is_apple:
             choices = [llvm]
-        elif self.is_bare_metal:
-            choices = [f"arm-none-eabi-{name}", llvm]
-        elif self.architecture == own_architecture():
-            choices = [name, llvm]
         else:
-            choices = [f"{triple(self.architecture)}-{name}", llvm]
+            choices = [self.platform.tool_prefix + name, llvm]
         prefixed = re.sub(r"(gcc|cc|clang)(-[\d.]+)?$", name, self.command[0])
         if re.search("-linux-|-none-eabi-", Path(prefixed).name) and prefixed != self.command[0]:
             choices.insert(0, prefixed)
@@ -137,11 +106,10 @@ def _check_target(command: list[str], flags: list[str], target: Target) -> None:
             "Name the target's CPU in its place."
         )
     macros = tools.run([*command, "-dM", "-E", "-x", "c", os.devnull]).stdout
-    wanted = [machine.architecture, "APPLE" if machine.system == "Darwin" else "linux"]
-    if machine.system == BARE_METAL:
-        wanted = ["ARM_ARCH_7EM", "USES_INITFINI"]  # Compilers for Linux lack the second.
-    is_refused = machine.system == BARE_METAL and not macros
-    if is_refused or (macros and not all(f"#define __{name}__ " in macros for name in wanted)):
+    is_refused = not macros and bool(target.platform.cpu_flags)
+    if is_refused or (
+        macros and any(f"#define __{x}__ " not in macros for x in target.platform.macros)
+    ):
         raise UsageError(
             f"{Path(command[0]).name} does not compile for {machine.architecture} "
             f"{machine.system}. Leave out --cc and CC, or name a compiler that does."
@@ -161,17 +129,14 @@ def _toolchain(compiler: str, flags: str, target: Target) -> Toolchain:
     if label == "cc":
         label = "clang" if "clang" in banner.stdout else "gcc"
     own = split_words(flags, "--cflags")
-    if target.machine.system == BARE_METAL:
-        command += bare_metal.CPU_FLAGS
+    command += target.platform.cpu_flags
     _check_target(command, [*words[1:], *own], target)
     return Toolchain(
         name=" ".join([label, *words[1:], *own]),
         command=command,
         flags=own,
         version=banner.stdout.splitlines()[0],
-        architecture=target.machine.architecture,
-        system=target.machine.system,
-        static=not target.is_local,
+        platform=target.platform,
     )
 
 
@@ -183,22 +148,16 @@ def _refusal(toolchain: Toolchain) -> str:
     return f"{toolchain.name}: {first_error(done.stderr)}" if done.returncode else ""
 
 
-def symmetric_settings(given: Sequence[str]) -> list[Symmetric]:
-    """The settings that --symmetric names, in the order of docs/symmetric.md."""
-    known = list(get_args(Symmetric))
-    found = match_names(list(given), known, "setting of --symmetric")
-    return cast(list[Symmetric], found or known[:1])
-
-
 def toolchains(
     compilers: list[str], flags: list[str], target: Target, symmetric: Sequence[str] = ()
 ) -> list[Toolchain]:
     """Every compiler with every set of flags, under every setting of --symmetric. A build that is
     given twice gets a numbered name."""
-    if target.machine.system == BARE_METAL and "fastest" in symmetric_settings(symmetric):
+    settings = settings_named(symmetric)
+    for setting in (each for each in settings if each.is_chosen_by_timing and not target.has_timer):
         raise UsageError(
-            f"--symmetric fastest chooses by timing, which {target.machine.target} cannot do. "
-            "Use common or own."
+            f"--symmetric {setting.name} chooses by timing, which {target.machine.target} cannot "
+            "do. Use common or own."
         )
     found = [
         _toolchain(compiler, each, target)
@@ -215,9 +174,9 @@ def toolchains(
         for index, toolchain in enumerate(found)
     ]
     return [
-        replace(each, name=each.name + f" +{setting}" * (setting != "common"), symmetric=setting)
+        replace(each, name=each.name + setting.suffix, symmetric=setting)
         for each in numbered
-        for setting in symmetric_settings(symmetric)
+        for setting in settings
     ]
 
 
@@ -234,7 +193,5 @@ def for_macos(architecture: str, flags: str = DEFAULT_FLAGS) -> Toolchain:
         command=command,
         flags=split_words(flags, "--cflags"),
         version=tools.run([*command, "--version"]).stdout.splitlines()[0],
-        architecture=architecture,
-        system="Darwin",
-        static=False,
+        platform=for_system("Darwin", architecture),
     )

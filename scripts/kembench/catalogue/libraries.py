@@ -10,7 +10,7 @@ from kembench.catalogue.schema import Layer
 from kembench.util import paths
 from kembench.util.errors import UsageError
 
-_KEPT = ("path", "api", "defines", "variables", "notes")
+_KEPT = ("path", "api", "defines", "variables", "notes", "features")
 
 
 class Recipe(BaseModel):
@@ -31,6 +31,12 @@ class Recipe(BaseModel):
     generator: str  # What it draws its random bytes from.
     objects: int = 0  # About how many files its build compiles, for the progress bar.
     steps: list[str]  # Commands that install it, run in an empty folder and without a shell.
+
+    @property
+    def traits(self) -> dict[str, Any]:
+        """The fields of its wrapper's BuildSpec that say what can be measured of it."""
+        whole = dict.fromkeys(["own_generator", "chooses_code", "audit_secret_key_only"], True)
+        return whole | {"counted_library": f"lib{self.links}"}
 
     def wrapping(self, merged: dict[str, Any]) -> dict[str, Any]:
         """The keys of META.yml for its wrapper. Those that describe the family's own sources and

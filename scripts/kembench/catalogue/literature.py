@@ -13,7 +13,7 @@ def _read(extra: str) -> dict[str, list[tuple[schema.Literature, Path]]]:
     """By the family's name, which several folders may share."""
     found: dict[str, list[tuple[schema.Literature, Path]]] = {}
     for file in meta_files(extra):
-        family = schema.read(file)
+        family = schema.read(file, schema.FamilyMeta)
         found.setdefault(family.name, []).append((family.literature, file.parent))
     return found
 

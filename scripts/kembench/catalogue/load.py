@@ -9,12 +9,12 @@ from pathlib import Path
 from kembench.catalogue import schema, specs, symmetric
 from kembench.catalogue.libraries import recipes
 from kembench.model.primitive import IMPORT, KEM, PKE, RANKED, SIGN
-from kembench.model.scheme import Implementation, SchemeInfo
+from kembench.model.scheme import Implementation
 from kembench.util import paths
 from kembench.util.errors import UsageError
 from kembench.util.names import matches
 
-_SET_KEYS = set(schema.Claims.model_fields)
+_SET_KEYS = set(schema.SetMeta.model_fields)
 _USUAL_SECURITY = {KEM: "CCA", SIGN: "EUF-CMA"}
 
 
@@ -44,7 +44,7 @@ def _as_library(wrapper: Implementation, name: str, reference: Implementation) -
 
 
 def _family(meta: Path, target: str) -> Iterator[Implementation]:
-    family = schema.read(meta)
+    family = schema.read(meta, schema.FamilyMeta)
     _check_libraries(meta, family)
     by_folder = SIGN if meta.parents[1].name == SIGN.folder else KEM
     primitive = RANKED[family.primitive] if family.primitive else by_folder
@@ -58,17 +58,15 @@ def _family(meta: Path, target: str) -> Iterator[Implementation]:
             merged = specs.merge(*layers[name], *schema.with_extended(claims, meta))
             if built.library:
                 merged = recipes()[built.library].wrapping(merged)
-            layer = schema.Claims(**{k: merged[k] for k in merged.keys() & _SET_KEYS})
-            stated = layer.model_dump() | {"security": layer.security or _USUAL_SECURITY[primitive]}
-            resolve = partial(
-                specs.resolve, meta, scheme, name, features=built.features, primitive=primitive
+            layer = schema.SetMeta.model_construct(
+                **{k: merged[k] for k in merged.keys() & _SET_KEYS}
             )
+            traits = recipes()[built.library].traits if built.library else {}
+            resolve = partial(specs.resolve, meta, scheme, name, traits=traits)
             found[name] = Implementation(
                 scheme=scheme,
                 name=name,
-                info=SchemeInfo.model_validate(
-                    {**stated, "family": family.name, "primitive": primitive.name}
-                ),
+                info=layer.info(family.name, primitive.name, security=_USUAL_SECURITY[primitive]),
                 kind=built.kind or ("unknown" if layer.libraries else "portable"),
                 architecture=built.architecture,
                 package=layer.package,

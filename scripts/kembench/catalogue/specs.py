@@ -4,14 +4,11 @@ import re
 from pathlib import Path
 from typing import Any
 
-from kembench.catalogue import packages
+from kembench.catalogue import packages, schema
 from kembench.catalogue.schema import Layer
-from kembench.model import notes
-from kembench.model.primitive import KEM, Primitive
 from kembench.model.scheme import BuildSpec
 from kembench.util import paths
 from kembench.util.errors import UsageError
-from kembench.util.paths import load_yaml
 
 DEFAULT_SOURCES = ["*.c", "*.s", "*.S"]
 
@@ -32,24 +29,8 @@ def merge(*layers: Layer) -> dict[str, Any]:
     return merged
 
 
-def _upstream_features(upstream: dict[str, Any], implementation: str) -> list[str]:
-    return [
-        flag
-        for each in upstream.get("implementations", [])
-        if each["name"] == implementation
-        for platform in each.get("supported_platforms", [])
-        for flag in platform.get("required_flags", [])
-    ]
-
-
-def resolve(
-    meta: Path,
-    scheme: str,
-    name: str,
-    layer: Layer,
-    features: list[str],
-    primitive: Primitive = KEM,
-) -> BuildSpec:
+def resolve(meta: Path, scheme: str, name: str, layer: Layer, traits: dict[str, Any]) -> BuildSpec:
+    """`traits` are further fields of the specification."""
     # The package may know the set or the implementation by another name than the catalogue's.
     scheme, name = layer.variables.get("set", scheme), layer.variables.get("impl", name)
     namespace = re.sub(r"[^A-Z0-9_]", "", f"PQCLEAN_{scheme}_{name}_".upper())
@@ -79,31 +60,29 @@ def resolve(
             raise UsageError(f"{meta}: {file} does not exist. Correct the set or '{key}'.")
         return file
 
-    upstream: dict[str, Any] = {}
-    if layer.upstream:
-        upstream = load_yaml(existing("upstream", layer.upstream))
+    def prefix(given: str | None) -> str:
+        return fill("{namespace}" if given is None else given)
 
+    upstream = schema.FolderMeta()
+    if layer.upstream:
+        upstream = schema.read(existing("upstream", layer.upstream), schema.FolderMeta)
+    required = [flag for each in upstream.platforms_of(name) for flag in each.required_flags]
     return BuildSpec(
         sources=sorted(find(layer.sources or DEFAULT_SOURCES) - find(layer.exclude)),
         includes=[folder, *(folder / fill(include) for include in layer.includes)],
         api=folder / fill(layer.api),
-        function_prefix=fill(layer.function_prefix),
-        macro_prefix=fill(layer.macro_prefix),
+        function_prefix=prefix(layer.function_prefix),
+        macro_prefix=prefix(layer.macro_prefix),
         form=layer.form,
         context=layer.context,
         flags=[fill(flag) for flag in [*(f"-D{define}" for define in layer.defines), *layer.flags]],
-        libraries=layer.libraries,
-        features=sorted({*features, *_upstream_features(upstream, name)}),
-        audit_everything=layer.audit_everything,
-        accepted_findings=layer.accepted_findings,
-        generator=layer.generator,
-        kats=({1: upstream["nistkat-sha256"]} if upstream else {}) | layer.kats,
-        sizes={
-            each.name: upstream[f"length-{each.meta_key}"] for each in primitive.buffers if upstream
-        },
-        vectors=[existing("vectors", layer.vectors)] if layer.vectors else [],
-        functions=layer.functions,
+        features=sorted({*layer.features, *required}),
+        kats=upstream.all_kats | layer.kats,
+        sizes=upstream.sizes,
+        vectors=[existing("kat", layer.kat)] if layer.kat.lower() not in ("", "none") else [],
         outside_common_code=layer.outside_common_code,
-        notes=[notes.STATED(text=text) for text in layer.notes],
+        starts_up=layer.outside_common_code,
         meta=meta,
+        **layer.spec_fields(),
+        **traits,
     )

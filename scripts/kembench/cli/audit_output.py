@@ -82,9 +82,8 @@ def show(benchmarks: list[Benchmark]) -> bool:
         count = sum(bool(_failing(benchmark)) for benchmark in group)
         verb = "has" if count == 1 else "have"
         out.print(f"{count} of {len(group)} implementations {verb} findings ({coverage}).")
-    if any(
-        each.implementation.external and not each.program.spec.audit_everything for each in audited
-    ):
+    specs = [each.program.spec for each in audited]
+    if any(x.audit_secret_key_only and not (x.audit_everything or x.own_generator) for x in specs):
         out.print(
             "With 'audit_everything: true' in its META.yml, every operation of a scheme is audited."
         )

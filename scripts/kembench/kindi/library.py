@@ -13,9 +13,11 @@ from kembench.build.toolchain import DEFAULT_FLAGS, Toolchain, split_words
 from kembench.kindi import SOURCE, library_keccak
 from kembench.kindi.library_keccak import AVX2_FLAGS, INTERNAL, SHA3_FLAG
 from kembench.kindi.parameters import SETS
+from kembench.targets.platform import for_system
 from kembench.util import tools
 from kembench.util.errors import KembenchError, UsageError
 from kembench.util.files import locked, replacing, write_if_changed, write_text
+from kembench.util.hashing import short_hash
 
 _LIB = SOURCE / "lib"
 _ABI = 1
@@ -52,11 +54,11 @@ def any_toolchain(compiler: str | None, flags: str | None) -> Toolchain:
     own = split_words(DEFAULT_FLAGS if flags is None else flags, "--cflags")
     banner = tools.run([*command, "--version"])
     name = " ".join([Path(words[0]).name, *words[1:], *own])
-    toolchain = Toolchain(name, command, own, banner.stdout, "", "", static=False)
+    toolchain = Toolchain(name, command, own, banner.stdout, for_system("Linux", ""))
     macros = _predefined(toolchain)
     known = (each for each in ("x86_64", "aarch64", "arm") if f"__{each}__" in macros)
     system = "Darwin" if "__APPLE__" in macros else "Linux"
-    return replace(toolchain, architecture=next(known, "other"), system=system)
+    return replace(toolchain, platform=for_system(system, next(known, "other")))
 
 
 def _implementations(toolchain: Toolchain, only: str | None) -> list[_Implementation]:
@@ -193,7 +195,7 @@ def build(
     implementations = _implementations(toolchain, only)
     is_shared = bool({"__unix__", "__APPLE__"} & _predefined(toolchain))
 
-    folder = toolchain.folder / (f"libkindi-{implementations[0].name}" if only else "libkindi")
+    folder = toolchain.folder / f"libkindi-{short_hash([toolchain.flags, implementations])}"
     lib, header = prefix / "lib", prefix / "include" / "kindi.h"
     lib.mkdir(parents=True, exist_ok=True)
     with locked(folder / "lock", "Waiting for another build of libkindi"):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from kembench.build import assembly, binutils
+from kembench.build import assembly, binutils, symbols
 from kembench.build.plan import Program
 from kembench.util import tools
 
@@ -65,7 +65,7 @@ class Symboliser:
         self._binary = program.executable
         assembled = assembly.objects_of(program.plan.graph, self._binary)
         labels = assembly.labels(self._toolchain, assembled)
-        listed = binutils.symbols(self._toolchain, self._binary, labels)
+        listed = symbols.located(self._toolchain, self._binary, labels)
         self._symbols = [symbol for symbol in listed if symbol.kind == "text"]
         self._starts = [symbol.address for symbol in self._symbols]
 
@@ -85,14 +85,14 @@ class Symboliser:
 
     def stacks(self, addresses: Iterable[int]) -> dict[int, Stack]:
         """For each address, the inlined functions there and then the function that holds them."""
-        symbols = {address: self.symbol_at(address) for address in set(addresses)}
-        found: dict[int, Stack] = {address: (Frame(OUTSIDE),) for address in symbols}
-        inside = sorted(address for address, symbol in symbols.items() if symbol)
+        holders = {address: self.symbol_at(address) for address in set(addresses)}
+        found: dict[int, Stack] = {address: (Frame(OUTSIDE),) for address in holders}
+        inside = sorted(address for address, symbol in holders.items() if symbol)
         for address, stack in zip(inside, self._look_up(inside) if inside else [], strict=True):
             *inlined, outer = stack
             # Debug information may have no name for assembly; the symbol table always has.
             frames = [frame for frame in inlined if not SYSTEM_HEADER.search(frame.file)]
-            frames.append(outer._replace(function=symbols[address] or ""))
+            frames.append(outer._replace(function=holders[address] or ""))
             found[address] = tuple(
                 frame._replace(function=short_name(frame.function, self._program))
                 for frame in frames

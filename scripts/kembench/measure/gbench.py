@@ -6,10 +6,8 @@ import subprocess
 from pathlib import Path
 
 from kembench.build.ninja import Graph
+from kembench.build.plan import Program
 from kembench.measure.time import counters
-from kembench.model.failure import Failure
-from kembench.model.status import Status
-from kembench.runner.benchmark import Benchmark
 from kembench.runner.matrix import BuildMatrix
 from kembench.util import paths, sudo, tools
 from kembench.util.errors import KembenchError
@@ -35,26 +33,19 @@ def front_end() -> Path:
     return program
 
 
-def _plan_module(benchmark: Benchmark) -> Path:
-    plan, program = benchmark.program.plan, benchmark.program
-    entry_points = plan.graph.compile(
-        plan.graph.folder / "bench" / "module.c.o", _SOURCES / "module.c", plan.harness_compiler
-    )
-    objects = [entry_points, *program.shared, program.adapter, *program.objects]
-    flags = ["-shared", *program.link_flags]
-    flags += [] if plan.toolchain.is_apple else ["-Wl,-Bsymbolic"]
-    return plan.link(program.executable.with_name("module.so"), objects, flags)
+def _plan_module(program: Program) -> Program:
+    flags = ["-shared", *program.link_flags, *["-Wl,-Bsymbolic"] * (not program.toolchain.is_apple)]
+    entry_points = program.plan.harness_object(_SOURCES / "module.c")
+    return program.derive("module.so", harness=[entry_points, *program.harness], link_flags=flags)
 
 
 def run(matrix: BuildMatrix, program: Path, counter: str | None, arguments: list[str]) -> int:
     """Run Google Benchmark on the benchmarks that passed verification, and return its status."""
-    modules = {benchmark: _plan_module(benchmark) for benchmark in matrix.running}
-    logs = matrix.build_each({each: [modules[each]] for each in modules}, "Linking modules")
+    modules = {benchmark: _plan_module(benchmark.program) for benchmark in matrix.running}
+    matrix.build_programs(modules.values(), "Linking modules")
     for benchmark, module in modules.items():
-        if module in logs:
-            benchmark.fail(
-                Failure(Status.BUILD_FAILED, "it does not link as a module", logs[module])
-            )
+        with benchmark.attempt():
+            module.require_built()
     if not matrix.running:
         return 1
 
@@ -65,7 +56,7 @@ def run(matrix: BuildMatrix, program: Path, counter: str | None, arguments: list
         entry = benchmark.entry
         stem = [entry.scheme, entry.implementation, *([entry.build] if matrix.plans[1:] else [])]
         lines += [
-            f"{'/'.join([*stem, operation])}\t{operation}\t{modules[benchmark]}"
+            f"{'/'.join([*stem, operation])}\t{operation}\t{modules[benchmark].executable}"
             for operation in benchmark.all_operations
         ]
     write_if_changed(Path(f"{program}.manifest"), "\n".join(lines) + "\n")

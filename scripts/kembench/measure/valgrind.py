@@ -10,7 +10,6 @@ from typing import Any
 from kembench.model.failure import Failure
 from kembench.runner.benchmark import Benchmark
 from kembench.runner.protocol import Reply, runner_arguments
-from kembench.targets.base import Target
 from kembench.targets.process import run_process
 from kembench.util import tools
 
@@ -20,14 +19,6 @@ _LARGEST_FRAME = 256 << 20  # The runner's whole stack: no frame is then taken f
 
 class CannotRun(Exception):
     """The binary works, but not under Valgrind."""
-
-
-def why_not(target: Target) -> str | None:
-    if not target.is_local:
-        return "Valgrind runs only on the local machine."
-    if target.machine.system == "Darwin":
-        return "Valgrind does not run on current macOS."
-    return None if tools.find("valgrind") else tools.missing("valgrind")
 
 
 @cache

@@ -2,8 +2,7 @@
 
 from pydantic import BaseModel
 
-# The system and the architecture of --target cortex-m4.
-BARE_METAL, CORTEX_M4 = "bare metal", "armv7e-m"
+CORTEX_M4 = "armv7e-m"  # The architecture of --target cortex-m4.
 
 
 class Machine(BaseModel):

@@ -1,4 +1,4 @@
-"""The primitives that kembench measures. bench/primitives.c describes the same ones in C."""
+"""The primitives that kembench measures. bench/primitives/ describes the same ones in C."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -9,8 +9,9 @@ from kembench.model import notes
 from kembench.model.machine import Machine
 from kembench.model.noise import Noise
 from kembench.model.note import Note
-from kembench.model.scheme import Form, Kind, SchemeInfo, Symmetric
+from kembench.model.scheme import Form, Kind, SchemeInfo
 from kembench.model.status import Status
+from kembench.model.symmetric import SETTINGS, Symmetric, SymmetricSetting
 from kembench.util.files import file_name
 
 FORMAT_VERSION = 4
@@ -47,6 +48,10 @@ class BuildInfo(BaseModel):
     symmetric: Symmetric = "common"
     symmetric_code: dict[str, str] = {}  # The code for each part.
     candidates: list[CandidateResult] = []
+
+    @property
+    def setting(self) -> SymmetricSetting:
+        return SETTINGS[self.symmetric]
 
 
 class TimingInfo(BaseModel):

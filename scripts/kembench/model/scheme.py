@@ -14,9 +14,6 @@ from kembench.model.primitive import IMPORT, KEM, LOADED_FORMS, Primitive
 # A `library` chooses its own code at run time. `unknown` is code that kembench could not examine.
 Kind = Literal["portable", "vectorised", "library", "unknown"]
 
-# Which SHAKE, SHA-2 and AES the schemes run on. docs/symmetric.md explains each setting.
-Symmetric = Literal["common", "fastest", "own"]
-
 # NIST's two forms of a signature's interface: crypto_sign_signature with crypto_sign_verify, or
 # crypto_sign with crypto_sign_open, which attach the signature to the message.
 Form = Literal["detached", "attached"]
@@ -73,13 +70,21 @@ class BuildSpec:
     kats: dict[int, str] = field(default_factory=dict)
     vectors: list[Path] = field(default_factory=list)  # KAT files, one of which it must reproduce.
     checksum: str = ""  # SUPERCOP's checksumsmall.
-    checksum_remainders: list[int] = field(default_factory=list)  # See bench/checksum.c.
+    checksum_remainders: list[int] = field(default_factory=list)  # See bench/checks/checksum.c.
     sizes: dict[str, int] = field(default_factory=dict)  # The buffer sizes that its authors state.
     audit_everything: bool = False
+    # Nobody has judged whether it is safe where it rejects random candidates, or its random bytes
+    # cannot be marked as secret. So by default only the operations on a secret key are audited.
+    audit_secret_key_only: bool = False
     accepted_findings: list[AcceptedFinding] = field(default_factory=list)
     functions: dict[str, InnerFunction] = field(default_factory=dict)
     outside_common_code: bool = False
     private_shake: bool = False
+    # These four describe a whole library, as it ships.
+    own_generator: bool = False  # Its random bytes can be neither fixed nor counted.
+    chooses_code: bool = False  # It picks its code at run time, among that of many algorithms.
+    starts_up: bool = False  # It takes heap before the first operation, on purpose.
+    counted_library: str = ""  # It allocates only by malloc, which is counted if this is static.
     notes: list[Note] = field(default_factory=list)
     meta: Path | None = None  # Its META.yml.
 
@@ -105,6 +110,7 @@ class ExternalFolder:
     calls: CallTexts = field(default_factory=CallTexts)
     checkout: Path | None = None  # The folder above the crypto_kem or the like that it lies in.
     subroutines: list[str] = field(default_factory=list)  # Those that its META.yml prefers.
+    flags: list[str] = field(default_factory=list)  # Those that its kind of checkout always gives.
     shares_kats: bool = False  # Its KAT files may all be those of other parameter sets.
     fault: str = ""  # Why it cannot be built, if its files show that.
 
@@ -124,6 +130,7 @@ class Implementation:
     # external folder the result lists every source there, and trial builds then narrow it down.
     spec: Callable[[], BuildSpec]
     primitives: tuple[Primitive, ...] = (KEM,)  # The first is the one that it is ranked as.
+    always_has_row: bool = False  # Even if nothing of its scheme can run on the target.
     on_request: bool = False  # It is selected only by name, or by a suite that names it.
     external: Callable[[], ExternalFolder] | None = None  # Like `spec`, called once it is selected.
     library: str = ""  # The library of libraries.yml that it wraps.

@@ -19,11 +19,6 @@ from kembench.util.text import listing, span, whole
 
 Sentence = str | tuple[str, ...]  # In parts, if some of it is code.
 
-_SETTINGS = {
-    "common": "the common symmetric code",
-    "fastest": "the fastest symmetric code",
-    "own": "each scheme's own symmetric code",
-}
 _COUNTERS = {
     "cycles": "Times are core cycles, read from a hardware counter ({}).",
     "est-cycles": (
@@ -54,7 +49,7 @@ def compiler(build: BuildInfo) -> str:
 
 def build_title(info: RunInfo, name: str) -> str:
     build = info.builds.get(name)
-    return f"{compiler(build)}, {build.flags}, {_SETTINGS[build.symmetric]}" if build else name
+    return f"{compiler(build)}, {build.flags}, {build.setting.title}" if build else name
 
 
 def discarded(rows: list[Row]) -> float | None:
@@ -135,22 +130,8 @@ def _symmetric(info: RunInfo, rows: list[Row]) -> Iterator[Sentence]:
 
 
 def _symmetric_code(build: BuildInfo) -> str:
-    if build.symmetric == "own":
-        return (
-            "Each scheme ran on the Keccak, AES and SHA-2 in its own sources, and on PQClean's "
-            "where it has none."
-        )
     parts = "; ".join(f"{part}: {source}" for part, source in build.symmetric_code.items())
-    parts = f" ({parts})" * bool(parts)
-    if build.symmetric == "fastest":
-        return (
-            "Every scheme's Keccak was replaced by the same code, the fastest of several "
-            f"candidates on this machine{parts}."
-        )
-    return (
-        f"Every scheme's Keccak was replaced by the common code for its kind{parts}, which also "
-        "supplied AES and SHA-2 to schemes without their own."
-    )
+    return build.setting.method.format(parts=f" ({parts})" * bool(parts))
 
 
 def _timing(data: ReportData, rows: list[Row]) -> Iterator[Sentence]:

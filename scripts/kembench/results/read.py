@@ -1,7 +1,5 @@
 """Open a results folder. Damaged files and rows are left out and named, and the rest is kept."""
 
-import csv
-import gzip
 import io
 import json
 import math
@@ -10,7 +8,7 @@ import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,12 +22,12 @@ from kembench.model.run import FORMAT_VERSION, Entry, RunInfo
 from kembench.model.status import Status
 from kembench.results import columns, numbers, upgrade
 from kembench.results.columns import KEY_COLUMNS
+from kembench.results.sheet import Sheet, contents
 from kembench.util.errors import KembenchError, UsageError
 
 MAX_BYTES = 1 << 30  # Of one file, unpacked. A default run's largest is about 30 MB.
 UNRECORDED = "unrecorded"  # The kind of an implementation that run.json does not describe.
 
-_HEADER_WITHIN = 1 << 16  # Bytes of titles and notes that may come before the header.
 _ROUNDING = 1e-6  # summary.csv keeps seven digits.
 _CURE = "Copy it again from where the run was made, or repeat the run."
 
@@ -146,44 +144,22 @@ class Results:
         return frame.assign(**{n: _integers(frame[n]) for n in numeric if n not in _FRACTIONAL})
 
     def _parse(self, path: Path, layout: _FileLayout) -> pd.DataFrame:
-        data = _contents(path)
+        data = contents(path, MAX_BYTES)
         # A file that was cut inside its last number would still parse, to a wrong value.
         if data and not re.search(rb'([\r\n]|\W(ok|noisy)"?)\Z', data[-8:]):
             data = data[: data.rfind(b"\n") + 1]
             self.problems.append(f"{path.name} ends inside a line, which is left out. {_CURE}")
         required = [name for name in layout.columns if name not in layout.optional]
-        skipped, delimiter, headings = _header(data, required)
-        names = [heading.strip() for heading in headings]
+        sheet = Sheet(data, lambda cells: [x for x in required if x not in map(str.lower, cells)])
+        with suppress(ValueError):
+            return _as_written(sheet, layout)
+        names = [heading.lower() for heading in sheet.header]
         present = [name for name in layout.columns if name in names]
-        numeric = [name for name in layout.numeric if name in names]
-        parse = partial(
-            pd.read_csv,
-            sep=delimiter,
-            skipinitialspace=names != headings,
-            skiprows=skipped + 1,
-            names=[name if name in present else str(i) for i, name in enumerate(names)],
-            usecols=present,
-            index_col=False,
-            keep_default_na=False,
-            skip_blank_lines=False,
-            na_values={name: [""] for name in numeric},
-        )
-        frame = None
-        if delimiter == ",":  # As kembench writes it, and far faster to read.
-            with suppress(ValueError):
-                types = {name: float if name in numeric else str for name in present}
-                frame = parse(io.BytesIO(data), dtype=types)
-        from_spreadsheet = frame is None
-        if frame is None:
-            frame = parse(io.BytesIO(data), dtype=str)
-        frame.index += skipped + 2
-        frame = frame.loc[frame["scheme"].ne("") & frame["implementation"].ne(""), present].copy()
-        if path.name == "summary.csv":
-            for name in ("operation", "metric", "unit", "status"):
-                frame[name] = frame[name].str.strip()
-        if from_spreadsheet:
-            frame[numeric] = _typed_numbers(frame[numeric], delimiter)
-        return frame
+        frame = pd.DataFrame.from_dict(dict(sheet.body()), "index")
+        frame = frame.reindex(columns=list(map(names.index, present))).set_axis(present, axis=1)
+        frame = frame.fillna("").astype(str).query("scheme != '' and implementation != ''")
+        numeric = [name for name in layout.numeric if name in present]
+        return frame.assign(**_typed_numbers(frame[numeric], sheet))
 
     def _without(self, frame: pd.DataFrame, bad: pd.Series, name: str, why: str) -> pd.DataFrame:
         if bad.any():
@@ -201,41 +177,33 @@ def _integers(values: pd.Series) -> pd.Series:
     return values.astype("Int64" if values.hasnans else "int64")
 
 
-def _contents(path: Path) -> bytes:
-    """Read in pieces, since one read of MAX_BYTES would reserve all of them."""
-    buffer = io.BytesIO()
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
-        while piece := stream.read(1 << 20):
-            buffer.write(piece)
-            if buffer.tell() > MAX_BYTES:
-                raise ValueError(f"it holds more than {MAX_BYTES >> 30} GiB")
-    return buffer.getvalue()
+def _as_written(sheet: Sheet, layout: _FileLayout) -> pd.DataFrame:
+    """A file that is still as kembench wrote it, which pandas reads far faster than any other."""
+    in_order = [name for name in layout.columns if name in sheet.header]
+    if (sheet.header_line, sheet.delimiter, sheet.header) != (1, ",", in_order):
+        raise ValueError("The header was changed.")
+    frame = pd.read_csv(
+        io.BytesIO(sheet.data),
+        header=0,
+        names=in_order,
+        usecols=in_order,
+        dtype={name: float if name in layout.numeric else str for name in layout.columns},
+        index_col=False,
+        keep_default_na=False,
+        skip_blank_lines=False,
+        na_values={name: [""] for name in layout.numeric},
+    )
+    frame.index += 2
+    texts = (frame[name].unique() for name in frame if name not in layout.numeric)
+    if any(text != text.strip() for column in texts for text in column):
+        raise ValueError("Cells were padded.")
+    return frame[frame["scheme"].ne("") & frame["implementation"].ne("")].copy()
 
 
-def _header(data: bytes, required: list[str]) -> tuple[int, str, list[str]]:
-    """The number of lines above the header, its separator, and its cells in lower case."""
-    start = data[:_HEADER_WITHIN]
-    if b"\0" in start:
-        raise ValueError("it is not UTF-8 text; a spreadsheet must save it as CSV UTF-8")
-    missing = required
-    for index, line in enumerate(start.splitlines()):
-        for delimiter in ",;\t|":
-            cells = csv.reader([line.decode("utf-8-sig", "replace")], delimiter=delimiter)
-            headings = [cell.lower() for cell in next(cells, [])]
-            names = [heading.strip() for heading in headings]
-            missing = min(missing, [name for name in required if name not in names], key=len)
-            if not missing:
-                return index, delimiter, headings
-    raise ValueError(f"its header lacks the columns {', '.join(missing)}")
-
-
-def _typed_numbers(cells: pd.DataFrame, delimiter: str) -> pd.DataFrame:
+def _typed_numbers(cells: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
     """Numbers as a spreadsheet saves them in any locale. What is no number becomes infinite."""
-    texts = {text: text.strip() for text in pd.unique(cells.to_numpy().ravel()) if pd.notna(text)}
-    unsigned = {text: re.sub("^[-−]", "", bare) for text, bare in texts.items() if bare}
-    marks = numbers.decimal_marks(unsigned.values())
-    if delimiter == "," and not any("," in text for text in texts):
-        marks.add(".")
+    unsigned = {x: re.sub("^[-−]", "", x) for x in pd.unique(cells.to_numpy().ravel()) if x}
+    marks = sheet.decimal_marks(unsigned.values())
     values = dict.fromkeys(unsigned, math.inf)
     for text, bare in unsigned.items():
         try:
@@ -248,7 +216,7 @@ def _typed_numbers(cells: pd.DataFrame, delimiter: str) -> pd.DataFrame:
             except ValueError as error:
                 row = cells.eq(text).any(axis=1).idxmax()
                 raise ValueError(f"in row {row}, {text!r} {error}") from None
-            values[text] = float(f"{'-' * (bare != texts[text])}{value:.20f}e{exponent}")
+            values[text] = float(f"{'-' * (bare != text)}{value:.20f}e{exponent}")
     return cells.apply(lambda column: column.map(values))
 
 

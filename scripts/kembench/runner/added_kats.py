@@ -8,7 +8,7 @@ from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
 from kembench.runner.client import Runner
 
-_ROUNDS = 8  # As in bench/checksum.c.
+_ROUNDS = 8  # As in bench/checks/checksum.c.
 
 
 def check_checksum(benchmark: Benchmark) -> None:

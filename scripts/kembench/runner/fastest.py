@@ -14,7 +14,7 @@ from kembench.model.run import CandidateResult
 from kembench.model.status import Status
 from kembench.targets.base import Target
 from kembench.util.cache import CacheFile
-from kembench.util.hashing import digest
+from kembench.util.hashing import digest, short_hash
 
 _MILLISECONDS = 150  # For all the candidates of one width.
 _TIMEOUT = 60
@@ -50,9 +50,10 @@ def _build_trial(
     linked = parts.plan_objects(plan.graph, plan.harness_compiler, [main])
     linked += [path for path in plan.harness if path.name.startswith("system_")]
     linked += [*lower, *(path for index in usable for path in objects[index])]
-    program = plan.link(plan.graph.folder / "symmetric" / f"trial-{ways}", linked, [])
-    for log in plan.graph.build([program], title).values():
-        raise Failure(Status.BUILD_FAILED, first_error(log), log)
+    output = plan.graph.folder / "symmetric" / f"trial-{short_hash(linked)}"
+    program = plan.link(output, linked, plan.toolchain.platform.link_flags)
+    plan.graph.build([program], title)
+    plan.graph.require(program)
     return program, errors
 
 

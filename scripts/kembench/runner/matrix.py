@@ -2,30 +2,27 @@
 
 import shlex
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from kembench.build import libraries, origin
-from kembench.build.ninja import first_error
-from kembench.build.plan import Plan
-from kembench.build.prefixes import Prefixes
+from kembench.build.plan import Plan, Program
 from kembench.build.symmetric import code, parts
-from kembench.build.toolchain import symmetric_settings, toolchains
+from kembench.build.toolchain import toolchains
 from kembench.catalogue import packages
-from kembench.catalogue.load import own_folders
 from kembench.catalogue.selection import Selection
-from kembench.catalogue.vectors import KatRecord
 from kembench.model.failure import Failure
 from kembench.model.primitive import DEFAULT_MESSAGE_BYTES, MOST_MESSAGE_BYTES
 from kembench.model.run import Entry, EntryResults
 from kembench.model.scheme import BuildSpec, Implementation
 from kembench.model.status import Status
-from kembench.runner import borrowed, exchange, fastest, round_trips, trials
+from kembench.model.symmetric import settings_named
+from kembench.runner import borrowed, exchange, fastest, round_trips
 from kembench.runner.benchmark import Benchmark
 from kembench.runner.client import Runner
+from kembench.runner.resolve import Resolver
 from kembench.runner.verify import verify
 from kembench.targets.base import Target
 from kembench.targets.connect import connect
@@ -34,7 +31,6 @@ from kembench.util.console import say
 from kembench.util.errors import UsageError
 from kembench.util.files import locked
 from kembench.util.hashing import digest
-from kembench.util.text import listing
 
 DEFAULT_TIMEOUT = 60
 _EMULATOR_SLOWDOWN = 10
@@ -53,7 +49,7 @@ class BuildOptions:
     prefixes: dict[str, Path] = field(default_factory=dict)  # Of the user's own libraries.
 
     def __post_init__(self) -> None:
-        symmetric_settings(self.symmetric)
+        settings_named(self.symmetric)
         if not 1 <= self.timeout <= 86_400:
             raise UsageError(f"--timeout {self.timeout}: give from 1 to 86,400 seconds.")
         if not 0 <= self.message_bytes <= MOST_MESSAGE_BYTES:
@@ -68,7 +64,6 @@ class BuildMatrix:
     def __init__(self, options: BuildOptions, chosen: list[Implementation], target: Target) -> None:
         self.target, self.message_bytes = target, options.message_bytes
         self.notes: list[str] = []
-        self._added = [word for each in options.selection.added for word in ("--add", str(each))]
         self.toolchains = toolchains(options.compilers, options.flags, target, options.symmetric)
         self.builds = {toolchain.name: toolchain.info for toolchain in self.toolchains}
         emulated = target.machine.emulated
@@ -76,18 +71,18 @@ class BuildMatrix:
         self._seconds = round_trips.seconds_allowed(quick=options.quick, emulated=emulated)
         chosen = self._for_this_architecture(chosen, bool(options.selection.implementations))
         self.packages = {packages.COMMON, *(each.package for each in chosen if each.package)}
-        if any(toolchain.symmetric == "fastest" for toolchain in self.toolchains):
+        if any(toolchain.symmetric.is_chosen_by_timing for toolchain in self.toolchains):
             self.packages.add(parts.S2N_PACKAGE)
         packages.fetch(self.packages)
         self.plans = [Plan(each, target.machine.features) for each in self.toolchains]
         self.benchmarks: list[Benchmark] = []
         self._specs: dict[Benchmark, BuildSpec] = {}
-        self._first_records: dict[Benchmark, KatRecord] = {}  # For external folders only.
-        self._prefixes = Prefixes(options.prefixes)
+        start = partial(Runner, target=target, timeout=self._timeout)
+        self._resolver = Resolver(target.machine, start, options.prefixes, options.selection.added)
         # What each library is checked against. Unless that was selected too, it is not measured.
         self._references: dict[Benchmark, Benchmark] = {}
         self.benchmarks += [self._new(each, plan) for plan in self.plans for each in chosen]
-        for name in self._prefixes.unused(chosen, self._specs.values()):
+        for name in self._resolver.unused_libraries(chosen, self._specs.values()):
             self.note(f"Nothing selected uses --library {name}. Add --impl {name} to measure it.")
 
     def note(self, text: str) -> None:
@@ -103,7 +98,9 @@ class BuildMatrix:
         here = self.target.machine.architecture
         native = [each for each in chosen if each.architecture in (None, here)]
         runnable = {each.scheme for each in native}
-        kept = native + [each for each in chosen if each.external and each.scheme not in runnable]
+        kept = native + [
+            each for each in chosen if each.always_has_row and each.scheme not in runnable
+        ]
         skipped = ", ".join(sorted({each.name for each in chosen if each not in kept}))
         if not kept:
             raise UsageError(
@@ -116,7 +113,7 @@ class BuildMatrix:
         return chosen
 
     def _new(self, implementation: Implementation, plan: Plan) -> Benchmark:
-        own_spec = implementation.own_spec if plan.toolchain.symmetric == "own" else None
+        own_spec = implementation.own_spec if plan.toolchain.symmetric.keeps_own else None
         spec, machine = (own_spec or implementation.spec)(), self.target.machine
         entry = Entry(
             scheme=implementation.scheme,
@@ -144,22 +141,11 @@ class BuildMatrix:
 
     def _plan(self, benchmark: Benchmark, plan: Plan) -> None:
         implementation, entry = benchmark.implementation, benchmark.entry
-        spec = self._specs[benchmark]
-        if implementation.external:
-            start = partial(Runner, target=self.target, timeout=self._timeout)
-            spec, self._first_records[benchmark] = trials.resolve(
-                benchmark, plan, self.target.machine, start
-            )
-        elif spec.meta and spec.meta.parents[1] not in own_folders():
-            entry.source = origin.describe(spec.meta.parent, spec, plan.scheme_compiler(spec))
-        if not implementation.external:
-            spec = self._prefixes.attach(implementation.library, spec, plan.toolchain, entry)
-        program = benchmark.program = plan.add(implementation, spec, entry.kind)
-        entry.form = spec.form if implementation.primitive.has_messages else None
+        program = benchmark.program = self._resolver.program(
+            benchmark, self._specs[benchmark], plan
+        )
+        entry.form = program.spec.form if implementation.primitive.has_messages else None
         entry.flags = shlex.join(program.flags)
-        if not implementation.external:
-            linked = libraries.versions(libraries.linked(program), spec.libraries)
-            entry.libraries = linked | entry.libraries
         if reference := implementation.reference:
             key = reference.scheme, reference.name, entry.build
             known = [each for each in self._specs if each.entry.key == key]
@@ -173,20 +159,19 @@ class BuildMatrix:
         needed = [self._references[each] for each in self.running if each in self._references]
         return [each for each in dict.fromkeys(self.running + needed) if each.ok]
 
-    def build_each(self, outputs: dict[Benchmark, list[Path]], title: str) -> dict[Path, str]:
-        """Build the benchmarks' outputs, and return the log of each one that failed."""
-        logs: dict[Path, str] = {}
+    def build_programs(self, programs: Iterable[Program], title: str) -> None:
+        """Build as many as can be built. Each one's `require_built` then says whether it was."""
+        listed = list(programs)
         for plan in self.plans:
-            own = [path for each in outputs if each.program.plan is plan for path in outputs[each]]
-            logs |= plan.graph.build(own, title.replace("{build}", plan.toolchain.name))
-        return logs
+            own = [each.executable for each in listed if each.plan is plan]
+            plan.graph.build(own, title.replace("{build}", plan.toolchain.name))
 
     def _settle_symmetric(self, plan: Plan) -> None:
         """Record a build's symmetric code. If none can be chosen, its benchmarks fail."""
         name, setting = plan.toolchain.name, plan.toolchain.symmetric
         info, rows = self.builds[name], [each for each in self.running if each.entry.build == name]
         try:
-            if setting == "fastest" and rows:
+            if setting.is_chosen_by_timing and rows:
                 plan.choice, info.candidates = fastest.choose(plan, self.target)
         except Failure as failure:
             for benchmark in rows:
@@ -205,30 +190,15 @@ class BuildMatrix:
         for benchmark in self.running:
             with benchmark.attempt():
                 self._plan(benchmark, plans[benchmark.entry.build])
-        executables = {each: [each.program.executable] for each in self._with_references}
-        logs = self.build_each(executables, "Building with {build}")
-        for benchmark, (executable,) in executables.items():
+        planned = self._with_references
+        self.build_programs((each.program for each in planned), "Building with {build}")
+        for benchmark in planned:
             with benchmark.attempt():
-                if log := logs.get(executable):
-                    raise Failure(Status.BUILD_FAILED, first_error(log), log)
-                benchmark.entry.sha256 = digest(executable)
+                benchmark.program.require_built()
+                benchmark.entry.sha256 = digest(benchmark.program.executable)
                 benchmark.runner = Runner(
                     benchmark.program, self.target, self._timeout, self.message_bytes
                 )
-
-    def _advise_on_kats(self) -> None:
-        added = [each for each in self.running if each.implementation.external]
-        lacking = {b.entry.scheme: b.implementation for b in added if b.entry.kat == "none"}
-        for scheme, implementation in list(lacking.items())[:1]:
-            assert implementation.external
-            folder = implementation.external().path
-            save = shlex.join(["kembench", "kat", scheme, *self._added, "--count", "10"])
-            say(
-                f"No KAT came with {listing(lacking, most=4)}, so a change of its outputs would "
-                f"go unnoticed. Once you trust the code, save one:\n"
-                f"  {save} > kat.tmp && mv kat.tmp {shlex.quote(str(folder / 'kat.rsp'))}",
-                "yellow",
-            )
 
     def verify(self) -> None:
         work = partial(verify, seconds=self._seconds)
@@ -236,10 +206,9 @@ class BuildMatrix:
         for benchmark in filter(self._references.__contains__, self.running):
             with benchmark.attempt():
                 exchange.check(benchmark, self._references[benchmark])
-        trials.check_agreement(self._first_records)
-        self._advise_on_kats()
+        self._resolver.after_verifying()
         for benchmark in self.running:
-            if benchmark.program.toolchain.symmetric == "own":
+            if benchmark.program.toolchain.symmetric.keeps_own:
                 borrowed.note(benchmark)
 
     def show_logs(self) -> None:
@@ -250,22 +219,16 @@ class BuildMatrix:
 
 @contextmanager
 def open_matrix(options: BuildOptions, timing_command: str = "") -> Iterator[BuildMatrix]:
-    """Connect to the target, fetch the packages, and lock the build folders for the block.
-
-    A caller that will take timings gives its command line. Once the options have proved valid, it
-    then waits until no other such command is running on this machine."""
+    """Connect to the target, and fetch the packages. A caller that will take timings gives its
+    command line, and once its options have proved valid, waits to have this machine to itself."""
     chosen = options.selection.resolve(options.target)
     with ExitStack() as stack:
         target = stack.enter_context(closing(connect(options.target)))
         matrix = BuildMatrix(options, chosen, target)
-        if timing_command:
-            waiting = (
-                "Another kembench is running on this machine, and this one would disturb its "
-                "timing. Waiting for it to finish."
-            )
-            lock = Path(tempfile.gettempdir()) / "kembench.lock"
-            stack.enter_context(locked(lock, waiting, timing_command))
-        for folder in sorted({toolchain.folder for toolchain in matrix.toolchains}):
-            waiting = "Waiting for another kembench to finish."
-            stack.enter_context(locked(folder / "lock", waiting, timing_command))
+        waiting = (
+            "Another kembench is running on this machine, and timing needs an idle one. Waiting "
+            "for it to finish."
+        )
+        lock = Path(tempfile.gettempdir()) / "kembench.lock"
+        stack.enter_context(locked(lock, waiting, timing_command, shared=not timing_command))
         yield matrix

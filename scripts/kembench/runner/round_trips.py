@@ -19,7 +19,7 @@ GOAL = 4000
 _SECONDS, _QUICK_SECONDS, _EMULATED_SECONDS = 2.0, 0.2, 0.05
 _SECONDS_VARIABLE = "KEMBENCH_ROUND_TRIP_SECONDS"
 _LEAST, _LEAST_WITHOUT_KAT = 2, 10  # Made however long they take, each on a new key pair.
-_WALL_TIME_FACTOR = 6  # Allows for key generation and a busy machine: see bench/verify.c.
+_WALL_TIME_FACTOR = 6  # Allows for key generation and a busy machine: see bench/checks/verify.c.
 
 _NEEDED = re.compile(r"^\s*(?:NEEDED|name)\s+(?:.*/)?(\S+)", re.MULTILINE)  # ELF, or Mach-O.
 _C_LIBRARY = re.compile(r"lib(c|m|dl|rt|pthread|gcc_s|System)\.|ld-|dyld$")

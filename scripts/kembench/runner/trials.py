@@ -64,7 +64,7 @@ def resolve(
     elif records[0]["pk"] == records[1]["pk"]:
         benchmark.entry.notes.append(notes.IGNORES_SEED())
     program = written
-    if plan.toolchain.symmetric != "own":
+    if not plan.toolchain.symmetric.keeps_own:
         program = _try_common_shake(build, written, start, records if repeats else None)
     first = {name: value if repeats else bytes(len(value)) for name, value in records[0].items()}
     return build.examine(program), first

@@ -1,36 +1,18 @@
 """The interface that every target implements."""
 
 import os
-import platform
-import sys
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from kembench.model.machine import Machine
+from kembench.targets.platform import Platform, for_system
 from kembench.util import tools
 from kembench.util.errors import KembenchError
 
 LOG_BYTES = 20_000  # Only the end of standard error is kept: a scheme may print without limit.
 OUTPUT_BYTES = 64 << 20  # The runner itself never prints more than this.
-
-
-def architecture_named(machine: str) -> str:
-    """The catalogue's name for what `uname -m` prints. All of 32-bit Arm is "arm"."""
-    if machine == "arm64":
-        return "aarch64"
-    return "arm" if machine.startswith("armv") else machine
-
-
-def own_architecture() -> str:
-    """The architecture of this machine's programs, which may be 32-bit on a 64-bit kernel."""
-    kernel = architecture_named(platform.machine())
-    return "arm" if kernel == "aarch64" and sys.maxsize < 2**32 else kernel
-
-
-def triple(architecture: str) -> str:
-    """How the names of the GNU cross tools for Linux on this architecture start."""
-    return f"{architecture}-linux-gnu{'eabihf' if architecture == 'arm' else ''}"
 
 
 class ConnectionLost(KembenchError):
@@ -45,11 +27,19 @@ class ProcessResult:
 
 
 class Target(ABC):
+    """A target declares what it can do, and nothing else asks which target it is."""
+
     machine: Machine
-    # Whether binaries run natively on this machine, where tools such as Valgrind can run them.
-    is_local = False
-    # How many binaries may be verified at once.
-    jobs = 1
+    is_local = False  # Binaries run natively on this machine, with its installed libraries.
+    jobs = 1  # How many binaries may be verified at once.
+    has_timer = True
+    counts_instructions = False  # Its runner has the command `instructions`.
+    emulator: Sequence[str] = ()  # The command of a QEMU whose plugins can trace a binary.
+    why_no_valgrind = "Valgrind runs only on the local machine."
+
+    @property
+    def platform(self) -> Platform:
+        return for_system(self.machine.system, self.machine.architecture, static=not self.is_local)
 
     @abstractmethod
     def install(self, binary: Path) -> str:
@@ -71,11 +61,10 @@ class Target(ABC):
 
     def default_compiler(self) -> str:
         """The compiler to use without --cc."""
-        architecture = self.machine.architecture
-        if self.is_local or (sys.platform == "linux" and architecture == own_architecture()):
-            chosen = os.environ.get("CC") if self.is_local else None
-            return chosen or next(filter(tools.find, ["cc", "gcc", "clang"]), "cc")
-        return f"{triple(architecture)}-gcc"
+        if prefix := self.platform.tool_prefix:
+            return f"{prefix}gcc"
+        chosen = os.environ.get("CC") if self.is_local else None
+        return chosen or next(filter(tools.find, ["cc", "gcc", "clang"]), "cc")
 
     def conditions(self) -> dict[str, str]:
         """Readings that may change during a run, such as temperature."""

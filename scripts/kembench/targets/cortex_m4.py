@@ -4,11 +4,12 @@ import struct
 from pathlib import Path
 
 from kembench.model.failure import Failure
-from kembench.model.machine import BARE_METAL, CORTEX_M4, Machine
+from kembench.model.machine import CORTEX_M4, Machine
 from kembench.model.status import Status
 from kembench.targets.base import OUTPUT_BYTES, ProcessResult
 from kembench.targets.local import Local
-from kembench.util import tools
+from kembench.targets.platform import DEBUG_FLAGS, PORTABLE_RUNNER, SECTION_FLAGS, Platform
+from kembench.util import paths, tools
 
 _QEMU = "qemu-system-arm"
 # platforms/cortex-m4/instructions.c relies on this value of -icount.
@@ -16,6 +17,29 @@ _OPTIONS = ["-M", "mps2-an386", "-nodefaults", "-display", "none", "-icount", "s
 # The memories that platforms/cortex-m4/board.ld loads.
 _CODE_BYTES, _RAM_START, _RAM_BYTES = 4 << 20, 0x2100_0000, 16 << 20
 _LOADED_SEGMENT = 1
+
+_FOLDER = paths.ROOT / "platforms" / "cortex-m4"
+PLATFORM = Platform(
+    CORTEX_M4,
+    macros=("ARM_ARCH_7EM", "USES_INITFINI"),  # Compilers for Linux lack the second.
+    compile_flags=(*DEBUG_FLAGS, *SECTION_FLAGS, f"-isystem{_FOLDER / 'include'}"),
+    link_flags=(
+        *("--specs=rdimon.specs", "-nostartfiles", "-static", "-T", str(_FOLDER / "board.ld")),
+        "-Wl,--gc-sections,--wrap=fprintf,--wrap=vfprintf",
+    ),
+    static=True,
+    tool_prefix="arm-none-eabi-",
+    # As in pqm4, whose assembly keeps values in the floating-point registers.
+    cpu_flags=("-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"),
+    runner_flags=("-include", str(_FOLDER / "board.h")),
+    runner_sources=(
+        *PORTABLE_RUNNER,
+        "platforms/cortex-m4/*.c",
+        *("profiling/heap.c", "profiling/prepare.c", "profiling/valgrind.c"),
+    ),
+    has_system_generator=False,
+    rom_script="platforms/cortex-m4/rom.ld",
+)
 
 
 def _loaded(elf: bytes) -> list[range]:
@@ -43,21 +67,21 @@ def _check_fit(binary: Path) -> None:
 
 class CortexM4(Local):
     is_local = False
+    has_timer = False
+    counts_instructions = True
+    platform = PLATFORM
 
     def _describe(self) -> Machine:
         self._qemu = tools.require(_QEMU)
         return Machine(
             cpu="Cortex-M4 of QEMU's mps2-an386",
             architecture=CORTEX_M4,
-            system=BARE_METAL,
+            system="bare metal",
             os=tools.answer(_QEMU, "--version").partition("\n")[0],
             cores=1,
             emulated=True,
             target="cortex-m4",
         )
-
-    def default_compiler(self) -> str:
-        return "arm-none-eabi-gcc"
 
     def install(self, binary: Path) -> str:
         _check_fit(binary)

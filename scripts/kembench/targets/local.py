@@ -9,7 +9,8 @@ from pathlib import Path
 
 from kembench.model.machine import Machine
 from kembench.targets import conditions, linux, macos
-from kembench.targets.base import OUTPUT_BYTES, ProcessResult, Target, own_architecture
+from kembench.targets.base import OUTPUT_BYTES, ProcessResult, Target
+from kembench.targets.platform import own_architecture
 from kembench.targets.process import run_process
 from kembench.util import paths, sudo, tools
 
@@ -32,7 +33,9 @@ class Local(Target):
 
     def _describe(self) -> Machine:
         if platform.system() == "Darwin":
+            self.why_no_valgrind = "Valgrind does not run on current macOS."
             return macos.describe()
+        self.why_no_valgrind = "" if tools.find("valgrind") else tools.missing("valgrind")
         return linux.describe(self, own_architecture())
 
     def install(self, binary: Path) -> str:

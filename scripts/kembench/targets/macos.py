@@ -3,7 +3,7 @@
 import platform
 
 from kembench.model.machine import Machine
-from kembench.targets.base import architecture_named
+from kembench.targets.platform import architecture_named
 from kembench.util import tools
 
 # From sysctl's names to Linux's, which the catalogue uses.

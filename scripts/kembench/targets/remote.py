@@ -10,7 +10,8 @@ from pathlib import Path
 
 from kembench.model.machine import Machine
 from kembench.targets import conditions, linux
-from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, ProcessResult, Target, architecture_named
+from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, ProcessResult, Target
+from kembench.targets.platform import architecture_named
 from kembench.targets.shell import Shell
 from kembench.util.errors import KembenchError
 

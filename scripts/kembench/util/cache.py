@@ -1,6 +1,5 @@
 """Values that are slow to compute, kept as JSON files in the build folder."""
 
-import hashlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from kembench.util import paths
 from kembench.util.files import write_text
-from kembench.util.hashing import digest
+from kembench.util.hashing import digest, short_hash
 
 Value = TypeVar("Value")
 
@@ -26,7 +25,7 @@ class CacheFile(Generic[Value]):
     """`key` must hold everything that the value depends on. A damaged file counts as absent."""
 
     def __init__(self, folder: str, key: object, kind: type[Value]) -> None:
-        name = hashlib.sha256(ascii(key).encode()).hexdigest()[:32]
+        name = short_hash(key, 32)
         self._path, self._adapter = paths.build_dir() / folder / f"{name}.json", TypeAdapter(kind)
 
     def read(self) -> Value | None:

@@ -86,24 +86,28 @@ class Busy(Exception):
     """Another process has the lock. The message names it, if it can."""
 
 
-def _take(descriptor: int, waiting: str | None) -> None:
+def _take(descriptor: int, waiting: str | None, mode: int) -> None:
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
     except BlockingIOError:
         if waiting is None:
             raise Busy(_holder(descriptor)) from None
-        say(waiting + _holder(descriptor), "yellow")
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        if waiting:
+            say(waiting + _holder(descriptor), "yellow")
+        fcntl.flock(descriptor, mode)
 
 
 @contextmanager
-def locked(path: Path, waiting: str | None, command: str = "") -> Iterator[None]:
-    """Hold an exclusive lock on `path`. If another process has it, print `waiting` and wait, or
-    raise Busy if `waiting` is None. Waiting processes are shown the holder's `command`."""
+def locked(
+    path: Path, waiting: str | None, command: str = "", *, shared: bool = False
+) -> Iterator[None]:
+    """Hold a lock on `path`, which is exclusive unless `shared`. If another process is in the way,
+    print `waiting` and wait, or raise Busy if `waiting` is None. Waiting processes are shown the
+    holder's `command`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor = _open_lock(path)
     try:
-        _take(descriptor, waiting)
+        _take(descriptor, waiting, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
         since = f"{datetime.now():%Y-%m-%d %H:%M:%S}"
         _record_holder(descriptor, json.dumps([os.getpid(), since, command[:300]]))
         try:

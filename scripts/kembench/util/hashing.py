@@ -11,6 +11,11 @@ _SETTLED_NS = 2_000_000_000
 _known: dict[tuple[int, ...], str] = {}
 
 
+def short_hash(value: object, digits: int = 10) -> str:
+    """A name for whatever is made from `value`."""
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:digits]
+
+
 def digest(path: str | Path) -> str:
     """The SHA-256 of a file, or an empty string if no file can be read there."""
     try:

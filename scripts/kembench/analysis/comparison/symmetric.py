@@ -10,7 +10,7 @@ def _difference(first: BuildInfo, second: BuildInfo, kind: str, a: str, b: str) 
         return f"{a} has --symmetric {first.symmetric}, and {b} has {second.symmetric}."
     old, new = first.symmetric_code, second.symmetric_code
     # Under `fastest` every part serves every row. Otherwise there is one part for each kind.
-    parts = [kind] if first.symmetric != "fastest" else list(old)
+    parts = list(old) if first.setting.is_chosen_by_timing else [kind]
     changed = [
         f"{part} ({old[part]} in {a}; {new[part]} in {b})"
         for part in parts

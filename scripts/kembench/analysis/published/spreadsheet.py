@@ -1,8 +1,7 @@
 """Read a CSV of a paper's values, as a spreadsheet saves it."""
 
-import csv
-import io
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,11 +12,11 @@ from kembench.model.primitive import OPERATIONS
 from kembench.model.run import Quantity
 from kembench.results import numbers
 from kembench.results.numbers import BLANKS, UNITS, key
+from kembench.results.sheet import HEADER_WITHIN, Line, NoHeader, Sheet, TooLarge, contents
 from kembench.util.errors import UsageError
 
 MAX_BYTES = 2_000_000
 MAX_ROWS = 5_000
-_HEADER_WITHIN = 50  # Lines of titles and notes that may come first.
 
 _TIMES = (*OPERATIONS, TOTAL)
 _SIGNATURE = "signature"  # Papers use it for the time of signing and for a size. The unit decides.
@@ -54,8 +53,6 @@ _MERGED = (*_IDENTITY, "category", "version", "unit")
 _SUMS = ("total", "totals", "sum", "average", "mean")
 _EXAMPLE = "scheme,implementation,keygen,encaps,decaps,unit"
 
-_Line = tuple[int, list[str]]  # Its number, and its cells.
-
 
 @dataclass
 class Record:
@@ -77,7 +74,11 @@ class Spreadsheet:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        delimiter, self.columns, lines = self._table(self._text())
+        sheet, lines = self._read()
+        self.columns = list(map(_column, sheet.header))
+        names = [column.name for column in self.columns if column.name]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise self._error(sheet.header_line, f"two columns mean {twice[0]}; keep one")
         self.ignored = [c.heading for c in self.columns if c.heading and not c.name]
         values = [
             cell
@@ -85,9 +86,7 @@ class Spreadsheet:
             for column, cell in zip(self.columns, cells, strict=False)
             if column.name in (*_MEASURES, "value")
         ]
-        self._marks = numbers.decimal_marks(values)
-        if delimiter == "," and not any("," in cell for cell in values):
-            self._marks.add(".")  # Where commas part the cells, the point is the decimal mark.
+        self._marks = sheet.decimal_marks(values)
         self.records = self._records(lines)
         if not self.records:
             raise UsageError(f"{path} has a header but no values under it.")
@@ -95,47 +94,27 @@ class Spreadsheet:
     def _error(self, line: int, message: str) -> UsageError:
         return UsageError(f"{self.path}, line {line}: {message}.")
 
-    def _text(self) -> str:
+    def _read(self) -> tuple[Sheet, list[Line]]:
         try:
-            with self.path.open(encoding="utf-8-sig", errors="replace") as stream:
-                text = stream.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise UsageError(f"{self.path} cannot be read: {error.strerror}.") from error
-        if len(text) > MAX_BYTES or text.count("\n") > MAX_ROWS + _HEADER_WITHIN:
+            data = contents(self.path, MAX_BYTES)
+            if len(data.splitlines()) > MAX_ROWS + HEADER_WITHIN:
+                raise TooLarge
+            sheet = Sheet(data, _lacks)
+            return sheet, [(n, [" ".join(x.split()) for x in cells]) for n, cells in sheet.body()]
+        except TooLarge as error:
             raise UsageError(
                 f"{self.path} is past the limit of {MAX_ROWS:,} rows and {MAX_BYTES:,} bytes. "
                 "Keep only the rows to compare."
-            )
-        if "\0" in text:
-            raise UsageError(f"{self.path} is not UTF-8 text. Save it as CSV UTF-8.")
-        return text
+            ) from error
+        except NoHeader as error:
+            raise UsageError(
+                f"{self.path} has no line that names its columns. It needs one like {_EXAMPLE}."
+            ) from error
+        except (OSError, EOFError, ValueError, zlib.error) as error:
+            why = getattr(error, "strerror", None) or error
+            raise UsageError(f"{self.path} cannot be read: {why}.") from error
 
-    def _lines(self, text: str, delimiter: str) -> Iterator[_Line]:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            for cells in reader:
-                if any(cell.strip() for cell in cells):
-                    yield reader.line_num, [" ".join(cell.split()) for cell in cells]
-        except csv.Error as error:
-            raise self._error(reader.line_num, f"{error}; is a quote left open?") from error
-
-    def _table(self, text: str) -> tuple[str, list[_Heading], list[_Line]]:
-        """The header is the first line that names a scheme and a value, by any separator."""
-        for delimiter in ",;\t|":
-            lines = list(self._lines(text, delimiter))
-            for index, (number, header) in enumerate(lines[:_HEADER_WITHIN]):
-                columns = list(map(_column, header))
-                names = [column.name for column in columns if column.name]
-                if "scheme" in names and set(names) & {*_MEASURES, "value"}:
-                    if twice := [name for name in names if names.count(name) > 1]:
-                        raise self._error(number, f"two columns mean {twice[0]}; keep one")
-                    body = [line for line in lines[index + 1 :] if line[1] != header]
-                    return delimiter, columns, body
-        raise UsageError(
-            f"{self.path} has no line that names its columns. It needs one like {_EXAMPLE}."
-        )
-
-    def _records(self, lines: list[_Line]) -> list[Record]:
+    def _records(self, lines: list[Line]) -> list[Record]:
         records: dict[tuple[str, ...], Record] = {}
         above: dict[str, str] = {}
         for number, cells in lines:
@@ -229,8 +208,15 @@ def _signature(unit: str) -> str:
     return "sig_bytes" if UNITS[key(unit)][0] == "bytes" else "sign"
 
 
+def _lacks(header: list[str]) -> list[str]:
+    names = {_column(heading).name for heading in header}
+    return ["scheme"] * ("scheme" not in names) + ["value"] * names.isdisjoint(
+        [*_MEASURES, "value"]
+    )
+
+
 def _column(heading: str) -> _Heading:
-    column = _name_and_unit(heading)
+    column = _name_and_unit(" ".join(heading.split()))
     if column.name == _SIGNATURE and key(column.unit) in UNITS:
         column.name = _signature(column.unit)
     return column

@@ -23,7 +23,7 @@ from kembench.catalogue.external import layout, vectorised
 from kembench.catalogue.external.folder import CXX_SOURCES, HEADERS, SOURCES
 from kembench.model import notes
 from kembench.model.failure import Failure
-from kembench.model.machine import CORTEX_M4, Machine
+from kembench.model.machine import Machine
 from kembench.model.note import Note
 from kembench.model.run import Entry
 from kembench.model.scheme import BuildSpec, Implementation
@@ -77,10 +77,7 @@ class ExternalBuild:
             flags = []
         if re.search("CRYPTO_(NAMESPACE|ALIGN|SHARED)", text):
             flags += ["-include", str(SUPPLIED / "supercop.h")]
-        if layout.is_supercop(self._folder.checkout):
-            flags += ["-DSUPERCOP", "-fwrapv"]
-        if self.implementation.architecture == CORTEX_M4:
-            flags.append("-DPQM4")
+        flags += self._folder.flags
         common = packages.locate(packages.COMMON) / "cfiles"
         supplied = [
             SUPPLIED,

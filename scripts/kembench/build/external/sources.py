@@ -1,6 +1,5 @@
 """Narrow the sources of an external folder down to a specification that links with the runner."""
 
-import hashlib
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +16,7 @@ from kembench.model.failure import Failure
 from kembench.model.scheme import BuildSpec, ExternalFolder, Implementation
 from kembench.util import paths
 from kembench.util.files import write_if_changed
+from kembench.util.hashing import short_hash
 
 SUPPLIED = paths.ROOT / "common" / "supplied"
 # For each library, by its pkg-config name: how its headers and its symbols start.
@@ -42,7 +42,7 @@ _STATEFUL = re.compile("_absorb|_inc_|_keyexp")
 
 def generated_folder(plan: Plan, files: dict[str, str]) -> Path:
     """Write files under a hash of their contents, so that they never change once compiled."""
-    name = hashlib.sha256(ascii(files).encode()).hexdigest()[:12]
+    name = short_hash(files, 12)
     for file, text in files.items():
         write_if_changed(plan.graph.folder / "generated" / name / file, text)
     return plan.graph.folder / "generated" / name

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kembench.catalogue.external import layout, vectorised
 from kembench.catalogue.external.folder import CXX_SOURCES, SOURCES
-from kembench.catalogue.external.meta import Meta
+from kembench.catalogue.schema import FolderMeta
 from kembench.model.failure import Failure
 from kembench.model.machine import Machine
 from kembench.model.scheme import ExternalFolder
@@ -129,7 +129,7 @@ class Subroutine:
 def _describe(operation: str, primitive: str, path: Path) -> Subroutine:
     files = tuple(sorted(filter(Path.is_file, path.iterdir())))
     text = vectorised.text_of(f for f in files if f.suffix in (*SOURCES, ".h", ".inc"))
-    architecture, features = vectorised.declared(path, path.name, Meta.model_validate({}))
+    architecture, features = vectorised.declared(path, path.name, FolderMeta())
     used = vectorised.used_features(text) if architecture != "aarch64" else set()
     architecture = architecture or ("x86_64" if used else None)
     features = sorted({*features, *used})

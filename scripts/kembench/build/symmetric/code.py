@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from kembench.build.symmetric import parts
 from kembench.build.symmetric.candidates import Accelerated
 from kembench.build.symmetric.parts import PERMUTATIONS, Cpu, Permutation, SourceFile
-from kembench.model.scheme import Kind, Symmetric
+from kembench.model.scheme import Kind
+from kembench.model.symmetric import SymmetricSetting
 
 TITLES = {1: "one-way Keccak", 2: "two-way Keccak", 4: "four-way Keccak"}
 _COMPRESSING = ("", "_inc_blocks", "_inc_finalize")  # What sha2_padding.h defines for each hash.
@@ -87,13 +88,15 @@ def fastest(cpu: Cpu, choice: Choice) -> list[SourceFile]:
     return [*sources, *_around_keccak(cpu, flags, PERMUTATIONS[4])]
 
 
-def for_rows(cpu: Cpu, setting: Symmetric, kind: Kind, choice: Choice | None) -> list[SourceFile]:
+def for_rows(
+    cpu: Cpu, setting: SymmetricSetting, kind: Kind, choice: Choice | None
+) -> list[SourceFile]:
     """Under `own`, this is what a scheme gets where it brings nothing of its own."""
-    if setting == "fastest":
+    if setting.is_chosen_by_timing:
         assert choice
         return fastest(cpu, choice)
     if kind == "vectorised":
-        return vectorised(cpu, whole_words=setting == "common")
+        return vectorised(cpu, whole_words=not setting.keeps_own)
     return portable(cpu)
 
 
@@ -104,13 +107,13 @@ def counting(cpu: Cpu) -> list[SourceFile]:
     return [*sources, *_around_keccak(cpu, (), PERMUTATIONS[4])]
 
 
-def describe(cpu: Cpu, setting: Symmetric, choice: Choice | None) -> dict[str, str]:
+def describe(cpu: Cpu, setting: SymmetricSetting, choice: Choice | None) -> dict[str, str]:
     """What a results folder records of a build's symmetric code."""
     if choice:
         names = {TITLES[ways]: each.name for ways, each in choice.permutations.items()}
         names |= dict.fromkeys(["AES", "SHA-256", "SHA-512"], "PQClean")
         return names | {each.name: "CPU instructions" for each in choice.accelerated}
-    if setting == "fastest":
+    if setting.is_chosen_by_timing:
         return {}
-    code = "PQClean" if setting == "own" else "PQClean under a sponge of whole words"
+    code = "PQClean" if setting.keeps_own else "PQClean under a sponge of whole words"
     return {"portable": "PQClean", "vectorised": ", ".join([code, *cpu.vector_flags])}

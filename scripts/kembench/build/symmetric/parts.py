@@ -1,6 +1,5 @@
 """The pieces that the symmetric code is put together from, and the CPU features that each needs."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from kembench.build.ninja import Graph, Word
 from kembench.catalogue import packages
 from kembench.catalogue.symmetric import FOLDER, declared, pqclean_header
+from kembench.util.hashing import short_hash
 
 S2N_PACKAGE = "aws-lc-sys"
 # The class of x86-64 CPU that vectorised schemes are written for, and the flag for each feature.
@@ -63,7 +63,7 @@ def plan_objects(
     """Each object lies under a hash of its flags, so that all who want it share it."""
     objects = []
     for source in dict.fromkeys(sources):
-        digest = hashlib.sha256(repr(source).encode()).hexdigest()[:8]
+        digest = short_hash([source, compiler])
         output = graph.folder / "symmetric" / digest / f"{source.name or source.path.name}.o"
         objects.append(graph.compile(output, source.path, [*compiler, *source.flags, *includes()]))
     return objects

@@ -10,6 +10,7 @@ from pathlib import Path
 from kembench.catalogue.external import kats, layout, makefile, meta, vectorised
 from kembench.catalogue.external.argument import Argument
 from kembench.model import notes
+from kembench.model.machine import CORTEX_M4
 from kembench.model.primitive import KEM, PKE, SIGN
 from kembench.model.scheme import (
     BuildSpec,
@@ -17,7 +18,6 @@ from kembench.model.scheme import (
     ExternalFolder,
     Implementation,
     Interface,
-    SchemeInfo,
 )
 from kembench.util.errors import UsageError
 
@@ -108,7 +108,7 @@ class FolderReader:
             return next((each for each, sign in _SIGNS.items() if sign in text), None)
 
         collection, header = layout.collection_of(folder), self.api_text(folder)
-        found = self.meta.type or shown_by(header)
+        found = self.meta.primitive or shown_by(header)
         found = found or (shown_by(f"{collection.name}_") if collection else None)
         if not found and "CIPHERTEXTBYTES" not in header:
             files = layout.files_of(folder, self._files, self.owners)
@@ -165,6 +165,10 @@ class FolderReader:
     def _external(self, member: Member) -> ExternalFolder:
         files = layout.files_of(member.path, self._files, self.owners)
         collection = layout.collection_of(member.path)
+        checkout = collection.parent if collection else None
+        flags = ["-DSUPERCOP", "-fwrapv"] * layout.is_supercop(checkout)
+        if vectorised.declared(member.path, member.name, self.meta)[0] == CORTEX_M4:
+            flags.append("-DPQM4")
         return ExternalFolder(
             member.path,
             self.owners[member.path],
@@ -176,8 +180,9 @@ class FolderReader:
                 self.meta.setup,
                 {str(k): v for k, v in self.meta.calls.items()},
             ),
-            collection.parent if collection else None,
+            checkout,
             self.meta.subroutines,
+            flags,
         )
 
     def _sources(self, external: ExternalFolder) -> list[Path]:
@@ -230,18 +235,15 @@ class FolderReader:
                 folder for folder in dict.fromkeys(folders) if folder not in shadowing
             ],
             api=external.api,
-            function_prefix=self.meta.function_prefix,
-            macro_prefix=self.meta.macro_prefix,
+            function_prefix=self.meta.function_prefix or "",
+            macro_prefix=self.meta.macro_prefix or "",
             flags=[*flags, *(f"-iquote{folder}" for folder in sorted(shadowing))],
             link_flags=link_flags,
-            libraries=self.meta.libraries,
             features=features,
-            generator="shake" if self.meta.nistkat_rng == "hqc" else "drbg",
             sizes=self.meta.sizes,
-            functions=self.meta.functions,
-            audit_everything=self.meta.audit_everything,
-            accepted_findings=self.meta.accepted_findings,
+            audit_secret_key_only=True,
             meta=self.meta_file,
+            **self.meta.spec_fields(),
         )
         spec = self._with_makefile(spec, external)
         if self.meta.kat.lower() == "none":
@@ -249,8 +251,7 @@ class FolderReader:
         files, doubtful = kats.files(external, member.set_name)
         if self.meta.kat:
             files, doubtful = self._existing("kat", self.meta.kat), False
-        recorded = self.meta.nistkat_sha256.lower()
-        spec = replace(spec, kats={1: recorded} if recorded else {})
+        spec = replace(spec, kats=self.meta.all_kats)
         spec = kats.with_checksum(
             kats.with_files(spec, member.interface, files), self._scheme(member)
         )
@@ -287,14 +288,11 @@ class FolderReader:
         return Implementation(
             scheme=member.scheme,
             name=member.name,
-            info=SchemeInfo(
-                family=self.meta.family or self.meta.name or member.scheme,
-                primitive="sign" if member.interface == "sign" else "kem",
-                category=self.meta.category or member.category,
-                category_note=self.meta.category_note,
-                security=self.meta.security or next(iter(stated), ""),
-                broken=self.meta.broken,
-                version=self.meta.version,
+            info=self.meta.info(
+                self.meta.family or self.meta.name or member.scheme,
+                "sign" if member.interface == "sign" else "kem",
+                category=member.category,
+                security=next(iter(stated), ""),
             ),
             kind="vectorised"
             if vectorised.needs_vectors(features)
@@ -303,6 +301,7 @@ class FolderReader:
             package=None,
             spec=lambda: described()[1],
             primitives=_PRIMITIVES[member.interface],
+            always_has_row=True,
             external=lambda: described()[0],
             stated_kind=self.meta.kind,
         )

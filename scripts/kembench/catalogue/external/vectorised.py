@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from kembench.catalogue.external.meta import Meta
+from kembench.catalogue.schema import FolderMeta
 from kembench.model.machine import CORTEX_M4
 
 _ARCHITECTURES = {"amd64": "x86_64", "arm_8": "aarch64", "armv8": "aarch64", "arm64": "aarch64"}
@@ -40,14 +40,13 @@ def text_of(files: Iterable[Path]) -> str:
     return "\n".join(file.read_text(errors="replace") for file in files)
 
 
-def declared(folder: Path, name: str, meta: Meta) -> tuple[str | None, list[str]]:
+def declared(folder: Path, name: str, meta: FolderMeta) -> tuple[str | None, list[str]]:
     """The architecture and CPU features that an implementation declares: in PQClean's META.yml, in
     SUPERCOP's file `architectures`, or by its name."""
     features, architectures = list(meta.features), []
-    for listed in meta.implementations:
-        for platform in listed.supported_platforms if listed.name == name else []:
-            features += platform.required_flags
-            architectures += platform.architecture.split()
+    for platform in meta.platforms_of(name):
+        features += platform.required_flags
+        architectures += platform.architecture.split()
     if (folder / "architectures").is_file():
         # A line has an architecture, and then the CPU features that it needs.
         lines = [line.split() for line in text_of([folder / "architectures"]).splitlines()]

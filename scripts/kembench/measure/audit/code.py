@@ -21,6 +21,7 @@ _DIVISION = re.compile(
 _WATCHED = {"x86_64": re.compile(r"i?div[bwlq]?\s|call"), "aarch64": re.compile(r"[us]div")}
 _CALL = re.compile(r":\s+(?:callq?|bl)\s+(?:0x)?([0-9a-f]+) <")
 _RUNNER_FOLDERS = [paths.ROOT / name for name in ("bench", "platforms", "profiling", "common")]
+_RUNNER_FOLDERS += (paths.ROOT / "bench").iterdir()
 
 
 @dataclass(frozen=True)

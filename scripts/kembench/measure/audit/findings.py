@@ -12,26 +12,23 @@ from kembench.model.primitive import operation_of
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
 from kembench.targets.base import Target
-from kembench.targets.local import Emulated
 
 SECRET_DIVISIONS = "secret_divisions"
 ACCEPTED = "accepted_findings"
 _WORST_FIRST = ["secret", "unknown", "accepted", "public", "unreached"]
 
 
-def why_only_divisions(target: Target) -> str | None:
-    return None if isinstance(target, Emulated) else valgrind.why_not(target)
+def why_only_divisions(target: Target) -> str:
+    return "" if target.emulator else target.why_no_valgrind
 
 
 def audited_operations(benchmark: Benchmark) -> list[str]:
-    """An external folder may reject random candidates, which nobody has yet judged to be safe. A
-    trace cannot tell which random bytes end up in a public key. A library's random bytes cannot be
-    marked as secret."""
+    """A trace cannot tell which random bytes end up in a public key."""
     if benchmark.program.spec.audit_everything:
         return benchmark.all_operations
-    if benchmark.implementation.external or benchmark.implementation.library:
+    if benchmark.program.spec.audit_secret_key_only:
         return [name for name in benchmark.all_operations if operation_of(name).always_audited]
-    if isinstance(benchmark.runner.target, Emulated):
+    if benchmark.runner.target.emulator:
         return [name for name in benchmark.all_operations if operation_of(name).needs_key]
     return benchmark.all_operations
 
@@ -41,15 +38,15 @@ def _run(
 ) -> tuple[list[Leak], dict[Division, str]]:
     """What depends on a secret, and the verdict on each division that was watched."""
     target, operations = benchmark.runner.target, audited_operations(benchmark)
-    if benchmark.implementation.library and benchmark.implementation.primitive.has_messages:
+    if benchmark.program.spec.own_generator and benchmark.implementation.primitive.has_messages:
         raise valgrind.CannotRun(
             "a library's signatures do not repeat, so what is public is unknown"
         )
     # A place is reported once in a process, so an accepted one could hide in a later operation.
     apart = any(each.operation for each in benchmark.program.spec.accepted_findings)
     groups = [[name] for name in operations] if apart else [operations]
-    if isinstance(target, Emulated):
-        arguments = benchmark, code.symboliser, target.emulator
+    if target.emulator:
+        arguments = benchmark, code.symboliser, list(target.emulator)
         return [leak for group in groups for leak in traces.compare(*arguments, group)], {}
     memcheck = Memcheck(benchmark, code, divisions)
     for group in groups:
@@ -71,13 +68,13 @@ def audit(benchmark: Benchmark) -> Findings:
     divisions, findings = code.divisions(), Findings()
     leaks: list[Leak] = []
     verdicts: dict[Division, str] = {}
-    if why_only_divisions(benchmark.runner.target) is None:
+    if not why_only_divisions(benchmark.runner.target):
         try:
             leaks, verdicts = _run(benchmark, code, divisions)
             findings.audited = audited_operations(benchmark)
         except valgrind.CannotRun as reason:
             findings.notes.append(notes.BRANCHES_NOT_AUDITED(reason=str(reason)))
-    if benchmark.implementation.library:  # Most of its divisions belong to other algorithms.
+    if benchmark.program.spec.chooses_code:  # Most of its divisions belong to other algorithms.
         divisions = [each for each in divisions if verdicts.get(each) == "public"]
     leaks += [
         Leak("", "division", each.frame.function, each.frame.place, verdict)
@@ -100,7 +97,7 @@ def audit(benchmark: Benchmark) -> Findings:
     if shared := libraries.shared(used):
         counts["divisions"] = counts[SECRET_DIVISIONS] = None
         findings.notes.append(notes.DIVISIONS_NOT_AUDITED(libraries=libraries.names(shared)))
-    elif benchmark.implementation.library:
+    elif benchmark.program.spec.chooses_code:
         counts["divisions"] = None
         counts[SECRET_DIVISIONS] = counts[SECRET_DIVISIONS] if verdicts else None
         findings.notes.append(notes.ONLY_DIVISIONS_THAT_RAN())

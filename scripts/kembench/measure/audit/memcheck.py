@@ -32,7 +32,7 @@ def _responsible_frame(error: ElementTree.Element, benchmark: Benchmark) -> Fram
 
 def _is_runners(error: ElementTree.Element) -> bool:
     """The runner checks what a call returned, such as the length of a signature."""
-    return error.findtext("stack/frame/dir") == str(paths.ROOT / "bench")
+    return PurePath(error.findtext("stack/frame/dir", "")).is_relative_to(paths.ROOT / "bench")
 
 
 class Memcheck:

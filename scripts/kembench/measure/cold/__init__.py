@@ -60,7 +60,7 @@ def _measure(session: Session) -> None:
         ]
         source = InputSource(benchmark, workers.random)
         timed.append(ColdTiming(workers, source, series, session, "cold"))
-    time_all(session, timed, workers, options, "cold times")
+    time_all(session, timed, workers, options, "Timing cold calls", "cold times")
 
 
 MEASUREMENT = Measurement(

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from kembench.build.ninja import first_error
 from kembench.build.plan import Program
 from kembench.measure.functions import programs
 from kembench.measure.functions.timing import (
@@ -15,8 +14,6 @@ from kembench.measure.functions.timing import (
 from kembench.measure.session import Measurement, Session
 from kembench.measure.time.conclusion import time_all, workers_of
 from kembench.measure.time.series import Series
-from kembench.model.failure import Failure
-from kembench.model.machine import BARE_METAL
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -53,20 +50,15 @@ def _list(session: Session) -> list[ListedFunction]:
 
 def _build(session: Session, listed: list[ListedFunction]) -> dict[ListedFunction, Runner]:
     """The runner of each function that builds, and survives one call."""
-    outputs: dict[Benchmark, list[Program]] = {}
     for each in listed:
         program = each.benchmark.program
         each.program = programs.plan_for(program, program.spec.functions[each.name])
-        outputs.setdefault(each.benchmark, []).append(each.program)
-    logs = session.matrix.build_each(
-        {benchmark: [each.executable for each in own] for benchmark, own in outputs.items()},
-        "Building inner functions with {build}",
-    )
+    title = "Building inner functions with {build}"
+    session.matrix.build_programs((each.program for each in listed), title)
     runners = {}
     for each in listed:
         with session.attempt(each.benchmark, each.label):
-            if log := logs.get(each.program.executable):
-                raise Failure(Status.BUILD_FAILED, first_error(log), log)
+            each.program.require_built()
             runner = replace(each.benchmark.runner, program=each.program)
             runner.ask("function", function="0:0")
             runners[each] = runner
@@ -83,7 +75,7 @@ def _time(session: Session, runners: dict[ListedFunction, Runner]) -> None:
         series = Series(OPERATION, workers.watch, options, has_keys=False, repeats=False)
         timed.append(FunctionTiming(workers, source, [series], session, each.label))
         timed[-1].function = each.name
-    time_all(session, timed, workers, options, "times of inner functions")
+    time_all(session, timed, workers, options, "Timing inner functions", "times of inner functions")
 
 
 def _add_missing(session: Session, listed: list[ListedFunction]) -> None:
@@ -100,7 +92,7 @@ def _add_missing(session: Session, listed: list[ListedFunction]) -> None:
 def _measure(session: Session) -> None:
     listed = _list(session)
     try:
-        if session.matrix.target.machine.system == BARE_METAL:
+        if not session.matrix.target.has_timer:
             session.matrix.note("The target has no timer, so inner functions were left out.")
             return
         runners = _build(session, listed)

@@ -1,13 +1,11 @@
 """Plan a runner for each inner function, so that one that fails to build costs no other."""
 
-import hashlib
-from dataclasses import replace
-
 from kembench.build.plan import Program
 from kembench.measure.functions import source
 from kembench.model.inner_function import InnerFunction
 from kembench.util import paths
 from kembench.util.files import write_if_changed
+from kembench.util.hashing import short_hash
 
 _SOURCES = paths.ROOT / "bench" / "function"
 
@@ -17,21 +15,19 @@ def plan_for(program: Program, function: InnerFunction) -> Program:
     linker must keep whatever it calls, and cannot merge that into the loop."""
     plan, spec = program.plan, program.spec
     text = source.text_of(function, spec.function_prefix)
-    folder = (
-        program.executable.parent / "functions" / hashlib.sha256(text.encode()).hexdigest()[:12]
-    )
+    name = f"functions/{short_hash(text)}"
+    folder = program.executable.parent / name
     write_if_changed(folder / "call.c", text)
     compiler = [*plan.scheme_compiler(spec), "-fno-lto", "-include", _SOURCES / "function.h"]
     call = plan.graph.compile(folder / "call.o", folder / "call.c", compiler)
-    command = plan.graph.compile(
-        plan.graph.folder / "bench" / "function.c.o", _SOURCES / "command.c", plan.harness_compiler
-    )
     # A source that is included, to reach its static functions, is not linked a second time.
     included = [
         own
         for file, own in zip(spec.sources, program.own_objects, strict=False)
         if any(file.as_posix().endswith(f"/{name}") for name in function.include)
     ]
-    linked = [each for each in plan.graph.steps[program.executable].inputs if each not in included]
-    executable = plan.link(folder / "runner", [command, call, *linked], program.link_flags)
-    return replace(program, executable=executable)
+    return program.derive(
+        f"{name}/runner",
+        harness=[plan.harness_object(_SOURCES / "command.c"), call, *program.harness],
+        objects=[each for each in program.objects if each not in included],
+    )

@@ -8,7 +8,7 @@ from kembench.model import metrics
 
 
 def _measure(session: Session) -> None:
-    if reason := valgrind.why_not(session.matrix.target):
+    if reason := session.matrix.target.why_no_valgrind:
         session.matrix.note(f"RAM is by painting and counting, without massif. {reason}")
     method = f"memory by {'painting' if reason else valgrind.version()}"
     session.each("memory", "Measuring RAM", lambda each: add_cached(each, method, ram.measure))

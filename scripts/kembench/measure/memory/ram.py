@@ -5,7 +5,6 @@ from collections.abc import Collection
 from typing import Any
 
 from kembench.build import libraries
-from kembench.catalogue.libraries import recipes
 from kembench.measure import valgrind
 from kembench.measure.findings import Findings
 from kembench.measure.memory import mappings, massif
@@ -93,13 +92,8 @@ def _add_mappings(findings: Findings, traced: dict[str, SystemCalls], called: Me
 
 
 def _limit_start_up(findings: Findings, benchmark: Benchmark, held: int) -> None:
-    """Withhold the heap if `held` bytes were taken before the operation. A catalogue family that is
-    marked as outside the common code sets up its library then on purpose, and gets a note."""
-    if (
-        held
-        and benchmark.program.spec.outside_common_code
-        and not benchmark.implementation.external
-    ):
+    """Withhold the heap if `held` bytes were taken before the operation, unless on purpose."""
+    if held and benchmark.program.spec.starts_up:
         findings.notes.append(notes.HEAP_AT_START(size=held))
     elif held:
         _withhold(findings, [*_HEAP_METRICS, *_COUNTED])
@@ -122,7 +116,7 @@ def _limit_library(findings: Findings, benchmark: Benchmark, name: str) -> None:
     """The libraries allocate only by malloc, which is counted if they are static."""
     findings.notes.append(notes.RAM_OF_LIBRARY())
     shared = libraries.shared(libraries.linked(benchmark.program))
-    if any(each.name == f"lib{recipes()[name].links}" for each in shared):
+    if any(each.name == name for each in shared):
         _withhold(findings, [*_HEAP_METRICS, *_COUNTED])
         reason = "it can be counted only in a static library"
         findings.notes.append(notes.RAM_WITHHELD(what="The heap", reason=reason))
@@ -134,8 +128,8 @@ def measure(benchmark: Benchmark) -> Findings:
     painted = _quantities(answers, stack=("stack",), heap=("heap",), ram=("stack", "heap"))
     findings = Findings(quantities=painted, memory_method="painting")
     traces: dict[str, massif.Trace] = {}
-    library = benchmark.implementation.library
-    if not library and valgrind.why_not(benchmark.runner.target) is None:
+    library = benchmark.program.spec.counted_library
+    if not library and not benchmark.runner.target.why_no_valgrind:
         try:
             findings, traces = massif.measure(benchmark, any(a["allocations"] for a in answers))
         except valgrind.CannotRun as reason:

@@ -9,7 +9,6 @@ from kembench.measure.rounds import Rounds
 from kembench.measure.session import Measurement, Session
 from kembench.measure.time.conclusion import workers_of
 from kembench.model import metrics, notes
-from kembench.model.machine import BARE_METAL
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
 
@@ -18,7 +17,7 @@ _HIDDEN_BY_VALGRIND = {"avx512f", "sha3", "sve"}  # Of the CPU features that lib
 
 def _for_library(benchmark: Benchmark, findings: Findings) -> Findings:
     """A library has its own generator, and its own names for Keccak, so neither can be counted."""
-    if benchmark.implementation.library:
+    if benchmark.program.spec.own_generator:
         uncounted = {"random_bytes", *shares.rules()["permutations"]}
         findings.quantities = [
             each._replace(value=None, status=Status.UNSUPPORTED)
@@ -32,7 +31,7 @@ def _for_library(benchmark: Benchmark, findings: Findings) -> Findings:
 def _count_instructions(benchmark: Benchmark) -> Findings:
     hidden = sorted(_HIDDEN_BY_VALGRIND.intersection(benchmark.runner.target.machine.features))
     try:
-        if benchmark.implementation.library and hidden:
+        if benchmark.program.spec.chooses_code and hidden:
             raise valgrind.CannotRun(f"Valgrind hides {hidden[0]}, so it may choose other code")
         return _for_library(benchmark, callgrind.measure(benchmark))
     except valgrind.CannotRun as reason:
@@ -40,14 +39,14 @@ def _count_instructions(benchmark: Benchmark) -> Findings:
 
 
 def count_instructions(session: Session, measurement: str) -> None:
-    if session.matrix.target.machine.system == BARE_METAL:
+    if session.matrix.target.counts_instructions:
         session.matrix.note("Instructions are the emulator's count. They are not cycles.")
         session.each(
             measurement,
             "Counting instructions",
             lambda each: add_cached(each, "instructions by the emulator", emulator.measure),
         )
-    elif reason := valgrind.why_not(session.matrix.target):
+    elif reason := session.matrix.target.why_no_valgrind:
         session.matrix.note(f"Instruction counts were left out. {reason}")
     else:
         method = f"profile by {valgrind.version()}"

@@ -3,16 +3,13 @@
 The counts depend on the scheme and its input, and not on the code beneath the common interface."""
 
 from dataclasses import replace
-from pathlib import Path
 
-from kembench.build.ninja import first_error
+from kembench.build.plan import Program
 from kembench.build.symmetric import code
 from kembench.measure.session import Session
 from kembench.model import metrics
-from kembench.model.failure import Failure
 from kembench.model.primitive import operation_of
 from kembench.model.run import Quantity
-from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
 
 _METRICS = [each.name for each in metrics.PERMUTATIONS]
@@ -25,15 +22,14 @@ def _lacks_counts(benchmark: Benchmark) -> bool:
     return not found or any(each.value is None for each in found)
 
 
-def plan_copy(benchmark: Benchmark) -> Path:
-    program, plan = benchmark.program, benchmark.program.plan
-    objects = [*plan.harness, *plan.objects_of(code.counting(plan.cpu))]
-    objects += [program.adapter, *program.objects]
-    return plan.link(program.executable.with_name("counting"), objects, program.link_flags)
+def plan_copy(program: Program) -> Program:
+    return program.derive(
+        "counting", common=program.plan.objects_of(code.counting(program.plan.cpu))
+    )
 
 
-def count(benchmark: Benchmark, copy: Path) -> list[Quantity]:
-    runner = replace(benchmark.runner, program=replace(benchmark.program, executable=copy))
+def count(benchmark: Benchmark, copy: Program) -> list[Quantity]:
+    runner = replace(benchmark.runner, program=copy)
     quantities = []
     for answer in runner.ask("callgrind", **benchmark.on_saved_inputs(benchmark.operations)):
         operation, counts = answer["operation"], answer["permutations"]
@@ -49,18 +45,16 @@ def count(benchmark: Benchmark, copy: Path) -> list[Quantity]:
 def fill_in(session: Session) -> None:
     """Give counts to the rows on the common Keccak that Callgrind could not count."""
     copies = {
-        each: plan_copy(each)
+        each: plan_copy(each.program)
         for each in session.running("profile")
         if each.entry.keccak == "common" and _lacks_counts(each)
     }
-    outputs = {each: [path] for each, path in copies.items()}
-    logs = session.matrix.build_each(outputs, "Linking a Keccak that counts")
+    session.matrix.build_programs(copies.values(), "Linking a Keccak that counts")
 
     def add(benchmark: Benchmark) -> None:
         if benchmark not in copies:
             return
-        if log := logs.get(copies[benchmark]):
-            raise Failure(Status.BUILD_FAILED, first_error(log), log)
+        copies[benchmark].require_built()
         results = benchmark.results
         kept = [each for each in results.quantities if each.metric not in _METRICS]
         results.quantities = kept + count(benchmark, copies[benchmark])

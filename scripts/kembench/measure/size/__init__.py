@@ -5,14 +5,12 @@ from kembench.measure.findings import add_cached
 from kembench.measure.session import Measurement, Session
 from kembench.measure.size import rom
 from kembench.model import metrics, notes
-from kembench.model.failure import Failure
-from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
 from kembench.util.hashing import digest
 
 
 def _why_not(benchmark: Benchmark, used: list[libraries.Library]) -> str | None:
-    if benchmark.implementation.library:
+    if benchmark.program.spec.chooses_code:
         return (
             "the library chooses its code at run time, so the linker cannot tell what an "
             "operation uses"
@@ -34,17 +32,17 @@ def _measure(session: Session) -> None:
         for each in used
         if not _why_not(each, used[each])
     }
-    outputs = {each: [image.path for image in images[each]] for each in images}
-    logs = session.matrix.build_each(outputs, "Linking each operation alone")
+    programs = (image.program for own in images.values() for image in own)
+    session.matrix.build_programs(programs, "Linking each operation alone")
 
     def read(benchmark: Benchmark) -> None:
         noted = benchmark.entry.notes
         if reason := _why_not(benchmark, used[benchmark]):
             noted.append(notes.ROM_WITHHELD(reason=reason))
             return
-        for path in filter(logs.__contains__, outputs[benchmark]):
-            raise Failure(Status.BUILD_FAILED, "it does not link alone", logs[path])
-        method = f"size of {list(map(digest, outputs[benchmark]))}"
+        for image in images[benchmark]:
+            image.program.require_built()
+        method = f"size of {[digest(image.path) for image in images[benchmark]]}"
         add_cached(benchmark, method, lambda each: rom.read_images(each.program, images[each]))
         if used[benchmark]:
             noted.append(notes.ROM_WITH_LIBRARIES(libraries=libraries.names(used[benchmark])))

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kembench.build import assembly, bare_metal, binutils, lto
+from kembench.build import assembly, binutils, lto, symbols
 from kembench.build.plan import ADAPTER, Program
 from kembench.measure.findings import Findings
 from kembench.measure.frames import short_name
 from kembench.model import metrics
+from kembench.targets.platform import SECTION_FLAGS
 from kembench.util import paths
 from kembench.util.files import write_if_changed
 
@@ -22,8 +23,12 @@ class Image:
 
     operation: str  # Empty for all the operations together.
     suffix: str  # Added to the names of its metrics.
-    path: Path
+    program: Program
     entry_points: list[str]
+
+    @property
+    def path(self) -> Path:
+        return self.program.executable
 
 
 def _adapter_for(program: Program, operation: str, operations: list[str]) -> Path:
@@ -38,24 +43,22 @@ def _adapter_for(program: Program, operation: str, operations: list[str]) -> Pat
     return program.plan.graph.compile(source.with_suffix(".o"), source, compiler)
 
 
-def _link(program: Program, image: Image, objects: list[Path], archives: Sequence[Path]) -> None:
-    plan = program.plan
-    command: list[str | Path] = [*plan.toolchain.command, *plan.toolchain.flags]
-    command += ["-ffunction-sections", "-fdata-sections"]  # With -flto, code is generated now.
-    inputs = [*objects, *archives]
-    searched: list[str | Path] = [*archives]
-    if plan.toolchain.is_apple:
-        roots = [f"_{name}" for name in image.entry_points]
-        command += ["-Wl,-dead_strip", "-Wl,-undefined,dynamic_lookup"]
+def _link_flags(program: Program, entry_points: list[str], archives: Sequence[Path]) -> list[str]:
+    platform, searched = program.toolchain.platform, list(map(str, archives))
+    if platform.is_apple:
+        roots = [f"_{name}" for name in entry_points]
+        flags = [*searched, "-Wl,-dead_strip", "-Wl,-undefined,dynamic_lookup"]
     else:
-        roots = image.entry_points
-        scripts = bare_metal.FOLDER if plan.toolchain.is_bare_metal else paths.ROOT / "profiling"
-        inputs.append(scripts / "rom.ld")
-        command += ["-nostdlib", "-static", "-Wl,--gc-sections", "-Wl,--build-id=none"]
-        command += ["-Wl,--unresolved-symbols=ignore-all", "-T", inputs[-1]]
-        searched = ["-Wl,--start-group", *archives, "-Wl,--end-group"]
-    command += [f"-Wl,-e,{roots[0]}", *(f"-Wl,-u,{root}" for root in roots[1:])]
-    plan.graph.add(image.path, inputs, [*command, *objects, *searched, "-o", image.path])
+        roots = entry_points
+        flags = ["-Wl,--start-group", *searched, "-Wl,--end-group"]
+        flags += ["-nostdlib", "-static", "-Wl,--gc-sections", "-Wl,--build-id=none"]
+        flags += [
+            "-Wl,--unresolved-symbols=ignore-all",
+            "-T",
+            str(paths.ROOT / platform.rom_script),
+        ]
+    flags += SECTION_FLAGS  # With -flto, code is generated now.
+    return [*flags, f"-Wl,-e,{roots[0]}", *(f"-Wl,-u,{root}" for root in roots[1:])]
 
 
 def plan_images(
@@ -72,9 +75,15 @@ def plan_images(
             else program.adapter
         )
         for suffix, common in (("", []), ("_with_common", program.common)):
-            path = program.executable.with_name(f"rom-{operation or 'all'}{suffix}")
-            images.append(Image(operation, suffix, path, names))
-            _link(program, images[-1], [adapter, *program.objects, *common], archives)
+            linked = program.derive(
+                f"rom-{operation or 'all'}{suffix}",
+                harness=[],
+                common=[],
+                adapter=adapter,
+                objects=[*program.objects, *common],
+                link_flags=_link_flags(program, names, archives),
+            )
+            images.append(Image(operation, suffix, linked, names))
     return images
 
 
@@ -86,7 +95,7 @@ def read_images(program: Program, images: list[Image]) -> Findings:
     alone, with_common = (
         [
             symbol
-            for symbol in binutils.symbols(toolchain, image.path, labels)
+            for symbol in symbols.located(toolchain, image.path, labels)
             if symbol.address not in {each.address for each in unreached[image.path]}
         ]
         for image in images[:2]

@@ -99,7 +99,7 @@ def _measure(session: Session) -> None:
         seconds = max(_WINDOW_SECONDS, (limit or 0) / (2 * options.least_groups * in_a_round))
         jobs = [LoadJob(session, workers, each, seconds) for each in matrix.running]
         try:
-            Rounds(jobs, options, limit).run("Settling the rates", workers.random, review)
+            Rounds(jobs, options, limit).run("Measuring throughput", workers.random, review)
         finally:
             rates = _rates(jobs, workers, options)
             for job in jobs:

@@ -1,4 +1,4 @@
-"""--measure time: the cycles that each operation takes. docs/timing.md explains the method."""
+"""--measure time: the cycles that each operation takes. See docs/timing-method.md."""
 
 from kembench.measure.session import Measurement, Session
 from kembench.measure.time.conclusion import time_all, workers_of
@@ -28,7 +28,7 @@ def _measure(session: Session) -> None:
         )
         for benchmark in matrix.running
     ]
-    time_all(session, timed, workers, options, "times")
+    time_all(session, timed, workers, options, "Timing", "times")
 
 
 MEASUREMENT = Measurement(

@@ -66,7 +66,7 @@ class LoadMeter:
 
 
 class Calibration:
-    """`ratio` is the best knowledge so far, or None. docs/timing.md gives the rules."""
+    """`ratio` is the best knowledge so far, or None. See docs/timing-method.md for the rules."""
 
     def __init__(self, machine: Machine, *, forget: bool = False) -> None:
         self._machine = machine

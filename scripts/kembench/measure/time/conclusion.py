@@ -110,9 +110,11 @@ def time_all(
     jobs: Sequence[TimedBenchmark],
     workers: Workers,
     options: TimingOptions,
+    title: str,
     what: str,
 ) -> None:
-    """`what` names the values in messages. An interruption keeps those taken so far."""
+    """`title` heads the progress bar, and `what` names the values in messages.
+    An interruption keeps those taken so far."""
     calibration, judged_by = workers.calibration, 0.0
 
     def running() -> list[TimedBenchmark]:
@@ -135,7 +137,7 @@ def time_all(
             for job in running():
                 with job.attempt():
                     job.share_inputs(running())
-            rounds.run(f"Settling the {what}", workers.random, review)
+            rounds.run(title, workers.random, review)
         finally:
             for job in running():
                 with job.attempt():

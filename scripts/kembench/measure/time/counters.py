@@ -9,7 +9,7 @@ from kembench.runner.benchmark import Benchmark
 from kembench.util.errors import KembenchError, UsageError
 from kembench.util.names import match_names
 
-LATENCY_PROBE_CYCLES = 8192  # These three are in bench/probe.h too.
+LATENCY_PROBE_CYCLES = 8192  # These three are in bench/timing/probe.h too.
 THROUGHPUT_PROBE_ADDS = 32768
 SYNTHETIC_CYCLES = 96000
 
@@ -18,7 +18,7 @@ _STEPS_IN_A_PROBE = 400
 
 @dataclass(frozen=True)
 class Counter:
-    """What the runner found when it tested one counter. bench/selftest.c explains the fields."""
+    """What the runner found of one counter. bench/timing/selftest.c explains the fields."""
 
     name: str
     unit: str

@@ -11,7 +11,7 @@ from kembench.runner.benchmark import Benchmark
 
 _FIRST_KEYS = 128  # Enough for every call of one process to have its own.
 _LEAST_KEYS = 4
-_MOST_KEYS = 4096  # As in bench/keys.h.
+_MOST_KEYS = 4096  # As in bench/timing/keys.h.
 _KEYGEN_NS = 60_000_000  # To spend on making keys, each time that more are needed.
 _WARM_UP_INPUTS = 4
 _SLOW_PREPARATION_NS = 2_000_000

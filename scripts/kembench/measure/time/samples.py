@@ -1,6 +1,6 @@
 """Turn the runner's raw readings into samples, and tell which of them were disturbed.
 
-A sample is one timed call. bench/measurement.h describes the readings."""
+A sample is one timed call. bench/timing/measurement.h describes the readings."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

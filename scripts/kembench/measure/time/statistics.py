@@ -40,7 +40,18 @@ def half_width(influence: Values, clusters: Clusters) -> float:
     return t_quantile(effective - 1, 0.975) * deviation
 
 
-def _share_error(share: float, count: int) -> float:
+def _independent_count(values: Values, clusters: Clusters) -> float:
+    """How many independent samples these are worth: their number over Kish's design effect. That
+    is taken from their ranks, so that it serves every quantile."""
+    ordered = np.sort(values)
+    ranks = np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")
+    squares = (ranks - ranks.mean()) ** 2
+    clustered = (np.bincount(clusters, ranks - ranks.mean()) ** 2).sum()
+    return len(values) / max(1.0, clustered / squares.sum()) if squares.any() else len(values)
+
+
+def _share_error(share: float, count: float) -> float:
+    """The least error of a share, since a few clusters can agree by chance."""
     return 1.96 * math.sqrt(share * (1 - share) / count)
 
 
@@ -48,10 +59,11 @@ def _quantile(values: Values, clusters: Clusters, share: float) -> Estimate:
     """Woodruff's interval: that of the share below the quantile, mapped through the quantiles."""
     value = float(np.quantile(values, share))
     error = half_width(np.sign(values - value) / 2, clusters)
-    error = max(error, _share_error(share, len(values)))
+    error = max(error, _share_error(share, _independent_count(values, clusters)))
     if math.isinf(error) or (share > 0.5 and share + error > 1):
         return Estimate(value, math.inf)
-    bounds = np.quantile(values, np.clip([share - error, share + error], 0, 1))
+    ends = np.clip([share - error, share + error], 0, 1)
+    bounds = np.quantile(values, ends, method="inverted_cdf")
     return Estimate(value, float(np.abs(bounds - value).max()))
 
 
@@ -62,8 +74,9 @@ def _interquartile_mean(values: Values, clusters: Clusters) -> Estimate:
     ordered, count = np.sort(values), len(values)
     cut = count // 4
     middle = ordered[cut : count - cut]
+    least = _share_error(0.25, _independent_count(values, clusters))
     errors = [
-        max(half_width(1.0 * outside, clusters), _share_error(0.25, count)) / 2
+        max(half_width(1.0 * outside, clusters), least) / 2
         for outside in (values < middle[0], values > middle[-1])
     ]
     below, above = (int(max(0, cut - count * error)) for error in errors)

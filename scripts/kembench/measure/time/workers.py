@@ -1,6 +1,6 @@
 """Start the worker processes that depend on time, each on the timing core and with new addresses.
 
-bench/calls.h describes their options."""
+bench/timing/calls.h describes their options."""
 
 import itertools
 import random

@@ -76,9 +76,16 @@ def _fit(table: Table, room: int) -> tuple[dict[Column, int], int, float]:
         if excess() > 0:
             del widths[column]
     texts = [column for column in widths if not column.numeric]
-    while excess() > 0 and any(widths[column] > _SHORTEST_TEXT for column in texts):
-        widths[max(texts, key=widths.__getitem__)] -= 1
+    words = {column: max(_longest_word(table, column), _SHORTEST_TEXT) for column in texts}
+    for least in words, dict.fromkeys(texts, _SHORTEST_TEXT):  # Names are broken only at need.
+        while excess() > 0 and (wide := [x for x in texts if widths[x] > least[x]]):
+            widths[max(wide, key=widths.__getitem__)] -= 1
     return widths, gap, compact_from
+
+
+def _longest_word(table: Table, column: Column) -> int:
+    words = (word for line in table.lines for word in line.cells[column].marked.split())
+    return max(map(cell_len, words), default=0)
 
 
 def lines_of(table: Table, console: Console, seen: set[Footnote]) -> Iterator[Text]:
