@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import trim_mean
 
 from kembench.results.columns import SUMMARY_COLUMNS
-from support import kembench, need
+from support import ROOT, kembench, need
 from toys import BRIEF, catalogue, run_toys
 
 
@@ -104,3 +104,11 @@ def test_google_benchmark_runs_only_what_is_verified(tmp_path):
     assert [each["name"] for each in benchmarks] == ["toy/clean/encaps", "toy/clean/decaps"]
     for each in benchmarks:
         assert sum(each.get(unit, 0) for unit in ("cycles", "est-cycles", "ns")) > 0
+
+
+def test_the_schemes_of_check_timing_build_and_verify():
+    schemes = ["synthetic-short-20", "footprint-none"]
+    catalogue = {"KEMBENCH_CATALOGUE": ROOT / "scripts"}
+    done = kembench("verify", "--kem", ",".join(schemes), env=catalogue)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert [scheme for scheme in schemes if scheme in done.stdout] == schemes
