@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -28,22 +27,23 @@ __attribute__((weak)) void command_function(void) {
     fail(FAILED_USAGE, "this runner was not linked with an inner function");
 }
 
-static const struct command {
-    const char *name;
-    void (*run)(void);
-} commands[] = {
-    {"info", command_info},         {"kat", command_kat},
-    {"check", command_check},       {"checksum", command_checksum},
-    {"encrypt", command_encrypt},   {"counters", command_counters},
-    {"time", command_time},         {"loop", command_loop},
-    {"prepare", command_prepare},   {"paint", command_paint},
-    {"massif", command_massif},     {"callgrind", command_callgrind},
-    {"sample", command_sample},     {"audit", command_audit},
-    {"keys", command_keys},         {"primitives", command_primitives},
-    {"cold", command_cold},         {"throughput", command_throughput},
-    {"function", command_function}, {"trace", command_trace},
-    {"outputs", command_outputs},   {"offer", command_offer},
-    {"accept", command_accept},
+/* The commands that measure. checks/commands.c has those that check. */
+static const struct command commands[] = {
+    {"counters", command_counters},
+    {"time", command_time},
+    {"loop", command_loop},
+    {"prepare", command_prepare},
+    {"paint", command_paint},
+    {"massif", command_massif},
+    {"callgrind", command_callgrind},
+    {"sample", command_sample},
+    {"audit", command_audit},
+    {"keys", command_keys},
+    {"cold", command_cold},
+    {"throughput", command_throughput},
+    {"function", command_function},
+    {"trace", command_trace},
+    {0},
 };
 
 static void *run_command(void *argument) {
@@ -100,18 +100,17 @@ int main(int argc, char **argv) {
     options_set(argc - 2, argv + 2);
     alarm((unsigned)option_number("timeout", 0)); /* Ends a hang even on a remote machine. */
 
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
-        if (strcmp(argv[1], commands[i].name) == 0) {
-            run_on_deep_stack(&commands[i]);
-            if (!finished) {
-                fail(FAILED_USAGE, "it ended its thread in the middle of '%s'", argv[1]);
-            }
-            fputs(END_OF_RESULTS, results);
-            if (ferror(results) || fclose(results) != 0) {
-                fail(FAILED_USAGE, "the results cannot be written: was their descriptor closed?");
-            }
-            return 0;
-        }
+    const struct command *command = command_named(argv[1], commands);
+    if (command == NULL) {
+        fail(FAILED_USAGE, "no command is called %s", argv[1]);
     }
-    fail(FAILED_USAGE, "no command is called %s", argv[1]);
+    run_on_deep_stack(command);
+    if (!finished) {
+        fail(FAILED_USAGE, "it ended its thread in the middle of '%s'", argv[1]);
+    }
+    fputs(END_OF_RESULTS, results);
+    if (ferror(results) || fclose(results) != 0) {
+        fail(FAILED_USAGE, "the results cannot be written: was their descriptor closed?");
+    }
+    return 0;
 }

@@ -5,6 +5,14 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#if defined(__SANITIZE_ADDRESS__)
+#define HAS_ADDRESS_SANITIZER 1
+#elif defined(__has_feature)
+#define HAS_ADDRESS_SANITIZER __has_feature(address_sanitizer)
+#else
+#define HAS_ADDRESS_SANITIZER 0
+#endif
+
 /* The exit statuses of a failure. They avoid those that a scheme is likely to pass to exit(). */
 enum failure {
     FAILED_USAGE = 70,
@@ -34,11 +42,23 @@ uint64_t option_number(const char *key, uint64_t fallback);
 /* Read the numbers of an option such as key=1,2,3. Returns 0 if it was not given. */
 int option_numbers(const char *key, uint64_t *numbers, size_t count);
 
+struct command {
+    const char *name;
+    void (*run)(void);
+};
+
+/* Find a command among the checks, which every runner has, or in `measuring`, which ends with a
+ * null name. The registers are then protected if the command needs that. Returns null if there is
+ * none. */
+const struct command *command_named(const char *name, const struct command *measuring);
+
 void command_info(void);
 void command_outputs(void);
 void command_primitives(void);
 void command_kat(void);
 void command_check(void);
+void command_faults(void);
+void command_vectors(void);
 void command_checksum(void);
 void command_encrypt(void);
 void command_offer(void);

@@ -6,7 +6,9 @@
  * KEMBENCH_SIGN says that it is a signature and not a KEM, and KEMBENCH_PKE that a KEM also has
  * public-key encryption. A signature's functions are crypto_sign and crypto_sign_open under
  * KEMBENCH_ATTACHED, and take a context string under KEMBENCH_CONTEXT. The header may define
- * KEMBENCH_START as a function for kembench_start to call. */
+ * KEMBENCH_START as a function for kembench_start to call, and KEMBENCH_SIGN_IN_CONTEXT and
+ * KEMBENCH_VERIFY_IN_CONTEXT as those of kembench_in_context. KEMBENCH_CONTEXT_FORMS says that
+ * these two have PQClean's names. */
 #include "scheme.h"
 
 #define PASTE(prefix, name) prefix##name
@@ -72,7 +74,8 @@ const bool kembench_is_kem = false, kembench_is_sign = true;
 #define KEMBENCH_CALL(function, ...) function(__VA_ARGS__)
 
 /* NIST's lengths are unsigned long long, and PQClean's are size_t. Every target is little-endian,
- * so a function can write either kind here. */
+ * so a function can write either kind here. Where it is to go is kept on the stack, since a scheme
+ * may fail to keep a register. */
 union kembench_length {
     unsigned long long nist;
     size_t pqclean;
@@ -83,6 +86,7 @@ int kembench_keygen(uint8_t *pk, uint8_t *sk) {
 }
 
 int kembench_sign(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, const uint8_t *sk) {
+    size_t *const volatile result = siglen;
     union kembench_length length = {0};
 #ifdef KEMBENCH_ATTACHED
     const int status =
@@ -91,7 +95,7 @@ int kembench_sign(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, c
     const int status =
         KEMBENCH_CALL(FUNCTION(sign_signature), sig, (void *)&length, m, mlen, KEMBENCH_KEY(sk));
 #endif
-    *siglen = length.pqclean;
+    *result = length.pqclean;
     return status;
 }
 
@@ -101,10 +105,11 @@ const bool kembench_is_attached = true;
 int kembench_verify(uint8_t *opened, size_t *mlen, const uint8_t *sig, size_t siglen,
                     const uint8_t *m, const uint8_t *pk) {
     (void)m;
+    size_t *const volatile result = mlen;
     union kembench_length length = {0};
     const int status =
         KEMBENCH_CALL(FUNCTION(sign_open), opened, (void *)&length, sig, siglen, KEMBENCH_KEY(pk));
-    *mlen = length.pqclean;
+    *result = length.pqclean;
     return status;
 }
 #else
@@ -151,5 +156,21 @@ int kembench_decrypt(uint8_t *m, size_t *mlen, const uint8_t *ct, const uint8_t 
     return -1;
 }
 #endif
+
+#ifdef KEMBENCH_CONTEXT_FORMS
+#define KEMBENCH_SIGN_IN_CONTEXT FUNCTION(sign_signature_ctx)
+#define KEMBENCH_VERIFY_IN_CONTEXT FUNCTION(sign_verify_ctx)
+#endif
+
+const struct context_functions kembench_in_context = {
+#ifdef KEMBENCH_VERIFY_IN_CONTEXT
+    .verify = KEMBENCH_VERIFY_IN_CONTEXT,
+#else
+    .verify = NULL,
+#endif
+#ifdef KEMBENCH_SIGN_IN_CONTEXT
+    .sign = KEMBENCH_SIGN_IN_CONTEXT,
+#endif
+};
 
 #include "adapter_loaded.h"

@@ -36,6 +36,17 @@ int kembench_sign(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, c
 int kembench_verify(uint8_t *opened, size_t *mlen, const uint8_t *sig, size_t siglen,
                     const uint8_t *m, const uint8_t *pk);
 
+/* Detached signatures with a context string, for test vectors. Either function may be null, or
+ * return TAKES_NO_CONTEXT if that shows only at run time. */
+enum { TAKES_NO_CONTEXT = -9999 };
+
+extern const struct context_functions {
+    int (*sign)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, const uint8_t *ctx,
+                size_t ctxlen, const uint8_t *sk);
+    int (*verify)(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                  const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+} kembench_in_context;
+
 /* The rest is for a scheme that can load a key: parse, check and expand it once, for many calls.
  * adapter_loaded.h defines it. */
 

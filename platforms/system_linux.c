@@ -10,6 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "runner.h"
+
 static bool pin(int core) {
     cpu_set_t cores;
     CPU_ZERO(&cores);
@@ -92,7 +94,9 @@ static int move_own_segments(struct dl_phdr_info *object, size_t size, void *see
 }
 
 void platform_move_code(uint64_t seed) {
-    dl_iterate_phdr(move_own_segments, &seed);
+    if (!HAS_ADDRESS_SANITIZER) { /* It would take the copy of all constants for an overflow. */
+        dl_iterate_phdr(move_own_segments, &seed);
+    }
 }
 
 uint64_t platform_nanoseconds(void) {

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "core/buffer.h"
 
@@ -37,7 +38,8 @@ static struct block {
     size_t size;
 } *blocks;
 static size_t block_count;
-static bool counting;
+static bool counting, filling;
+static unsigned char filler;
 static struct heap_use use;
 
 static void *remember(void *address, size_t size) {
@@ -55,6 +57,10 @@ static void *remember(void *address, size_t size) {
         use.peak = use.leaked;
     }
     return address;
+}
+
+static void *remember_unwritten(void *address, size_t size) {
+    return remember(filling && address != NULL ? memset(address, filler, size) : address, size);
 }
 
 /* The search starts from the newest block, which is the likeliest to be freed. */
@@ -77,13 +83,19 @@ void heap_count_start(void) {
     counting = true;
 }
 
+void heap_fill_start(unsigned char byte) {
+    heap_count_start();
+    filling = true;
+    filler = byte;
+}
+
 struct heap_use heap_count_stop(void) {
-    counting = false;
+    counting = filling = false;
     return use;
 }
 
 void *HOOK(malloc)(size_t size) {
-    return remember(__real_malloc(size), size);
+    return remember_unwritten(__real_malloc(size), size);
 }
 
 void *HOOK(calloc)(size_t count, size_t size) {
@@ -101,7 +113,7 @@ void *HOOK(realloc)(void *block, size_t size) {
 
 int HOOK(posix_memalign)(void **block, size_t alignment, size_t size) {
     const int error = __real_posix_memalign(block, alignment, size);
-    remember(error ? NULL : *block, size);
+    remember_unwritten(error ? NULL : *block, size);
     return error;
 }
 

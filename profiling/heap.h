@@ -15,4 +15,7 @@ struct heap_use {
 void heap_count_start(void);
 struct heap_use heap_count_stop(void);
 
+/* Count, and also fill each new block with this byte, unless calloc has zeroed it. */
+void heap_fill_start(unsigned char byte);
+
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/buffer.h"
+#include "core/functions.h"
 #include "generator.h"
 #include "nist_encryption.h"
 #include "runner.h"
@@ -171,7 +172,7 @@ struct round {
 static void make_keys(const struct round *round) {
     fill(round->pk, kembench_sizes.pk, round->nonce);
     fill(round->sk, kembench_sizes.sk, round->nonce + 1);
-    require(kembench_keygen(round->pk, round->sk) == 0);
+    require(scheme_functions.keygen(round->pk, round->sk) == 0);
     add_to_sum(round->pk, kembench_sizes.pk);
     add_to_sum(round->sk, kembench_sizes.sk);
 }
@@ -182,16 +183,17 @@ static void encapsulate(struct round *round) {
     fill(round->sent, ct_bytes, round->nonce + 2);
     fill(round->secret, ss_bytes, round->nonce + 3);
     fill(round->recovered, ss_bytes, round->nonce + 6);
-    require(kembench_encaps(round->sent, round->secret, round->pk) == 0);
+    require(scheme_functions.encaps(round->sent, round->secret, round->pk) == 0);
     add_to_sum(round->sent, ct_bytes);
     add_to_sum(round->secret, ss_bytes);
     for (int i = 0; i < 4; i++) { /* As often as SUPERCOP, since it may draw random bytes. */
-        require(kembench_decaps(round->recovered, round->sent, round->sk) == 0);
+        require(scheme_functions.decaps(round->recovered, round->sent, round->sk) == 0);
     }
     add_to_sum(round->recovered, ss_bytes);
     for (int i = 0; i < 3; i++) {
         alter(round->sent, ct_bytes);
-        const bool accepted = kembench_decaps(round->recovered, round->sent, round->sk) == 0;
+        const bool accepted =
+            scheme_functions.decaps(round->recovered, round->sent, round->sk) == 0;
         add_to_sum(accepted ? round->recovered : round->sent, accepted ? ss_bytes : ct_bytes);
     }
     round->nonce += 23;
@@ -206,15 +208,16 @@ static void send_message(struct round *round) {
     next_input(round->secret, mlen);
     require(0 ==
             (kembench_is_sign
-                 ? kembench_sign(round->sent, &length, round->secret, mlen, round->sk)
+                 ? scheme_functions.sign(round->sent, &length, round->secret, mlen, round->sk)
                  : kembench_nist_encrypt(round->sent, &length, round->secret, mlen, round->pk)));
     require(length > 0 && length <= round->room);
     add_to_sum(round->sent, length);
     for (int i = 0; i < 4; i++) {
-        require(0 == (kembench_is_sign ? kembench_verify(round->recovered, &opened, round->sent,
-                                                         length, NULL, round->pk)
-                                       : kembench_nist_open(round->recovered, &opened, round->sent,
-                                                            length, round->sk)));
+        require(0 == (kembench_is_sign
+                          ? scheme_functions.verify(round->recovered, &opened, round->sent, length,
+                                                    NULL, round->pk)
+                          : kembench_nist_open(round->recovered, &opened, round->sent, length,
+                                               round->sk)));
     }
     require(opened == mlen);
     add_to_sum(round->recovered, opened);

@@ -2,16 +2,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "checks/steps.h"
 #include "core/arguments.h"
 #include "core/buffer.h"
 #include "core/operations.h"
 #include "generator.h"
-#include "platform.h"
 #include "runner.h"
 
-enum { TRIPS_BETWEEN_OTHER_OPERATIONS = 64, WALL_TIME_FACTOR = 4, KAT_MESSAGE_STEP = 33 };
+enum { TRIPS_BETWEEN_OTHER_OPERATIONS = 64, KAT_MESSAGE_STEP = 33 };
 
 static double larger(double a, double b) {
     return a > b ? a : b;
@@ -135,36 +134,12 @@ static void check_operations(struct arguments *args, bool scan) {
     }
 }
 
-/* Try the forgeries of a round trip that has just been made. Its public key is kept, to be the
- * wrong key of the next one. */
-static void check_forgeries(struct arguments *args) {
-    static uint8_t *other_key;
-    const struct primitive *primitive = scheme_primitive();
-    const size_t key = public_key_index(), size = *primitive->buffers[key].size;
-    if (other_key == NULL) {
-        other_key = buffer_new(size);
-    } else {
-        const char *accepted = primitive->accepted_forgery(args, other_key);
-        arguments_check_guards(args, "the refusal of a forgery");
-        if (accepted != NULL) {
-            fail(FAILED_MISMATCH, "%s", accepted);
-        }
-    }
-    memcpy(other_key, args->buffers[key], size);
-}
-
-/* Seconds since the last call. They are processor time, so that a busy machine checks as much. A
- * quarter of the wall time counts if that is more, so that a scheme which sleeps still ends. */
+/* Seconds since the last call. */
 static double seconds_elapsed(void) {
-    static double last_used, last_wall;
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    const double used = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-    const double wall = (double)platform_nanoseconds() / 1e9;
-    const double seconds = larger(used - last_used, (wall - last_wall) / WALL_TIME_FACTOR);
-    last_used = used;
-    last_wall = wall;
-    return seconds;
+    static double last;
+    const double before = last;
+    last = steps_seconds();
+    return last - before;
 }
 
 struct tally {
@@ -181,7 +156,7 @@ static bool can_afford_key(struct tally keys, struct tally trips, uint64_t goal,
 
 /* The check command makes round trips, such as an encapsulation with fresh random bytes and its
  * decapsulation. It makes count= of them, or stops once they have taken ms=. The first least= are
- * made however long they take, each with a new key pair, the other operations and any forgeries.
+ * made however long they take, each with a new key pair and the other operations.
  * The answer has the sum and the sum of squares of the round trips' output_length. */
 void command_check(void) {
     const struct operation *round_trip = operation_named(scheme_primitive()->round_trip);
@@ -213,10 +188,6 @@ void command_check(void) {
         }
         lengths += args.output_length;
         squares += (uint64_t)args.output_length * args.output_length;
-        if (is_early && scheme_primitive()->accepted_forgery != NULL) {
-            arguments_check_guards(&args, "an operation");
-            check_forgeries(&args);
-        }
         if (is_early || trips.count % TRIPS_BETWEEN_OTHER_OPERATIONS == 0) {
             check_operations(&args, is_early);
         }

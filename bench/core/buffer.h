@@ -5,6 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* This is also a whole number of pages on every system. */
+#ifndef GUARD_BYTES
+#define GUARD_BYTES (1 << 16)
+#endif
+
 /* A buffer that is zeroed, resident and 64-byte aligned. It lasts until the process ends. */
 void *buffer_new(size_t size);
 

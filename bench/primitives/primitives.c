@@ -5,12 +5,12 @@
 
 #include <string.h>
 
+#include "core/functions.h"
 #include "generator.h"
+#include "primitives/kem.h"
 #include "primitives/loaded.h"
 #include "primitives/signature.h"
 #include "scheme.h"
-
-enum { PK, SK, CT, SS, DECAPSULATED, MESSAGE, DECRYPTED, KEM_BUFFERS };
 
 static const struct buffer kem_buffers[MOST_BUFFERS + 1] = {
     [PK] = {"pk", "public key", &kembench_sizes.pk, .in_key_pair = true, .is_preloaded = true},
@@ -45,16 +45,16 @@ static bool are_equal(const struct arguments *args, size_t first, size_t second)
 /* Key encapsulation. */
 
 static void run_keygen(struct arguments *args) {
-    args->status = kembench_keygen(args->buffers[PK], args->buffers[SK]);
+    args->status = scheme_functions.keygen(args->buffers[PK], args->buffers[SK]);
 }
 
 static void run_encaps(struct arguments *args) {
-    args->status = kembench_encaps(args->buffers[CT], args->buffers[SS], args->buffers[PK]);
+    args->status = scheme_functions.encaps(args->buffers[CT], args->buffers[SS], args->buffers[PK]);
 }
 
 static void run_decaps(struct arguments *args) {
     args->status =
-        kembench_decaps(args->buffers[DECAPSULATED], args->buffers[CT], args->buffers[SK]);
+        scheme_functions.decaps(args->buffers[DECAPSULATED], args->buffers[CT], args->buffers[SK]);
 }
 
 static void run_loaded_encaps(struct arguments *args) {
@@ -152,13 +152,13 @@ static const struct operation kem_operations[] = {
 /* Public-key encryption. Every message has the greatest length that the scheme allows. */
 
 static void run_encrypt(struct arguments *args) {
-    args->status = kembench_encrypt(args->buffers[CT], args->buffers[MESSAGE],
-                                    kembench_sizes.message, args->buffers[PK]);
+    args->status = scheme_functions.encrypt(args->buffers[CT], args->buffers[MESSAGE],
+                                            kembench_sizes.message, args->buffers[PK]);
 }
 
 static void run_decrypt(struct arguments *args) {
-    args->status = kembench_decrypt(args->buffers[DECRYPTED], &args->recovered_length,
-                                    args->buffers[CT], args->buffers[SK]);
+    args->status = scheme_functions.decrypt(args->buffers[DECRYPTED], &args->recovered_length,
+                                            args->buffers[CT], args->buffers[SK]);
 }
 
 static void prepare_encrypt(struct arguments *args) {
@@ -216,6 +216,7 @@ const struct primitive primitives[] = {
         .buffers = kem_buffers,
         .operations = kem_operations,
         .round_trip = "encaps",
+        .received = CT,
         .kat_fields = BUFFER(PK) | BUFFER(SK) | BUFFER(CT) | BUFFER(SS),
     },
     {
@@ -230,10 +231,10 @@ const struct primitive primitives[] = {
         .buffers = signature_buffers,
         .operations = signature_operations,
         .round_trip = "sign",
+        .received = SIGN_SIG,
         .kat_fields = BUFFER(SIGN_PK) | BUFFER(SIGN_SK) | BUFFER(SIGN_SIG) | BUFFER(SIGN_MESSAGE),
         .message = SIGN_MESSAGE,
         .set_message_bytes = signature_set_message_bytes,
-        .accepted_forgery = signature_accepted_forgery,
     },
     {
         .name = "import",

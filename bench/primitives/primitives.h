@@ -65,14 +65,12 @@ struct primitive {
     /* The operation that follows key generation in a KAT record or a round trip. Its check
      * completes the round trip. */
     const char *round_trip;
+    size_t received;       /* The index of the buffer that an attacker can choose. */
     buffer_set kat_fields; /* What a KAT record holds after its count and seed. */
 
     /* The rest is only for a primitive whose messages have the length that message_bytes= gives. */
     size_t message;                    /* The index of the message's buffer. */
     void (*set_message_bytes)(size_t); /* Sets the sizes of the buffers that are allocated later. */
-    /* Given a finished round trip and another public key, try inputs that must be refused. Returns
-     * a message about the first that is accepted, or null. */
-    const char *(*accepted_forgery)(struct arguments *, uint8_t *other_key);
 };
 
 /* Ends with a null name. The first of a scheme's primitives supplies the buffers, the KAT and, as

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "core/functions.h"
 #include "generator.h"
 #include "runner.h"
 #include "scheme.h"
@@ -34,13 +35,14 @@ const struct buffer signature_buffers[MOST_BUFFERS + 1] = {
 };
 
 static void run_keygen(struct arguments *args) {
-    args->status = kembench_keygen(args->buffers[SIGN_PK], args->buffers[SIGN_SK]);
+    args->status = scheme_functions.keygen(args->buffers[SIGN_PK], args->buffers[SIGN_SK]);
 }
 
 static void run_sign(struct arguments *args) {
     size_t length = 0;
-    args->status = kembench_sign(args->buffers[SIGN_SIG], &length, args->buffers[SIGN_MESSAGE],
-                                 message_bytes, args->buffers[SIGN_SK]);
+    args->status =
+        scheme_functions.sign(args->buffers[SIGN_SIG], &length, args->buffers[SIGN_MESSAGE],
+                              message_bytes, args->buffers[SIGN_SK]);
     args->output_length = length - attached_bytes;
     if (args->status == 0 && args->output_length > kembench_sizes.sig) {
         fail(length > signed_room ? FAILED_OVERRUN : FAILED_MISMATCH,
@@ -51,9 +53,9 @@ static void run_sign(struct arguments *args) {
 
 static void run_verify(struct arguments *args) {
     args->recovered_length = message_bytes;
-    args->status = kembench_verify(args->buffers[SIGN_OPENED], &args->recovered_length,
-                                   args->buffers[SIGN_SIG], signed_length(args),
-                                   args->buffers[SIGN_MESSAGE], args->buffers[SIGN_PK]);
+    args->status = scheme_functions.verify(args->buffers[SIGN_OPENED], &args->recovered_length,
+                                           args->buffers[SIGN_SIG], signed_length(args),
+                                           args->buffers[SIGN_MESSAGE], args->buffers[SIGN_PK]);
 }
 
 static void run_loaded_sign(struct arguments *args) {
@@ -159,70 +161,3 @@ const struct operation signature_operations[] = {
     },
     {0},
 };
-
-/* Forgeries. Each is tried on a copy of the arguments, and leaves the buffers as they were. */
-
-static bool accepts(struct arguments forged) {
-    run_verify(&forged);
-    return forged.status == 0;
-}
-
-static bool accepts_changed(const struct arguments *args, uint8_t *byte) {
-    *byte ^= 0xFF;
-    const bool accepted = accepts(*args);
-    *byte ^= 0xFF;
-    return accepted;
-}
-
-/* The message that the verifier reads. It is null if an attached signature encodes the message. */
-static uint8_t *message_verified(const struct arguments *args) {
-    uint8_t *message = args->buffers[SIGN_MESSAGE];
-    return kembench_is_attached
-               ? memmem(args->buffers[SIGN_SIG], signed_length(args), message, message_bytes)
-               : message;
-}
-
-static bool accepts_changed_message(const struct arguments *args) {
-    uint8_t *message = message_verified(args);
-    return message != NULL && message_bytes > 0 &&
-           (accepts_changed(args, message) || accepts_changed(args, message + message_bytes / 2) ||
-            accepts_changed(args, message + message_bytes - 1));
-}
-
-/* Byte `index` of the signature, which may lie on either side of an attached message. */
-static uint8_t *signature_byte(const struct arguments *args, const uint8_t *message, size_t index) {
-    uint8_t *byte = args->buffers[SIGN_SIG] + index;
-    return kembench_is_attached && message != NULL && byte >= message ? byte + message_bytes : byte;
-}
-
-/* Five bytes are changed in turn, from the first to the last. Zeros are passed over, since a scheme
- * may pad its signatures with zeros that it never reads. */
-static bool accepts_changed_signature(const struct arguments *args) {
-    const uint8_t *message = message_verified(args);
-    for (size_t quarters = 0; quarters <= 4 && args->output_length > 0; quarters++) {
-        size_t index = (args->output_length - 1) * quarters / 4;
-        while (index > 0 && *signature_byte(args, message, index) == 0) {
-            index--;
-        }
-        if (accepts_changed(args, signature_byte(args, message, index))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-const char *signature_accepted_forgery(struct arguments *args, uint8_t *other_key) {
-    struct arguments truncated = *args, with_other_key = *args;
-    truncated.output_length--;
-    with_other_key.buffers[SIGN_PK] = other_key;
-    if (accepts_changed_message(args)) {
-        return "verify accepts a changed message";
-    }
-    if (accepts_changed_signature(args)) {
-        return "verify accepts a changed signature";
-    }
-    if (signed_length(args) > 0 && accepts(truncated)) {
-        return "verify accepts a signature without its last byte";
-    }
-    return accepts(with_other_key) ? "verify accepts a signature under another public key" : NULL;
-}

@@ -11,6 +11,5 @@ extern const struct buffer signature_buffers[];
 extern const struct operation signature_operations[];
 
 void signature_set_message_bytes(size_t bytes);
-const char *signature_accepted_forgery(struct arguments *args, uint8_t *other_key);
 
 #endif

@@ -7,6 +7,7 @@
 #include <openssl/mem.h>
 #include <string.h>
 
+#include "../scheme.h"
 #include "api.h"
 
 #ifdef WRAPPER_HYBRID
@@ -128,6 +129,30 @@ int crypto_sign_verify_loaded(const uint8_t *sig, size_t siglen, const uint8_t *
                               const void *loaded) {
     const struct loaded_key *key = loaded;
     return !EVP_DigestVerify(key->context, sig, siglen, m, mlen);
+}
+
+/* Older releases take no context string, or take one only for Ed25519. */
+static bool set_context(const struct loaded_key *key, const uint8_t *ctx, size_t ctxlen) {
+#ifdef EVP_PKEY_ED25519PH
+    return EVP_PKEY_CTX_set_signature_context(EVP_MD_CTX_get_pkey_ctx(key->context), ctx, ctxlen);
+#else
+    (void)key, (void)ctx, (void)ctxlen;
+    return false;
+#endif
+}
+
+int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                           const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+    struct loaded_key key;
+    int status = crypto_import_public(&key, pk);
+    if (status == 0 && !set_context(&key, ctx, 1)) {
+        status = TAKES_NO_CONTEXT;
+    } else if (status == 0) {
+        status = !set_context(&key, ctx, ctxlen) ||
+                 crypto_sign_verify_loaded(sig, siglen, m, mlen, &key);
+    }
+    crypto_release_public(&key);
+    return status;
 }
 #endif
 

@@ -49,4 +49,9 @@ int crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size
                        const uint8_t *pk) {
     return OQS_SIG_verify(algorithm, m, mlen, sig, siglen, pk);
 }
+
+int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                           const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+    return OQS_SIG_verify_with_ctx_str(algorithm, m, mlen, sig, siglen, ctx, ctxlen, pk);
+}
 #endif

@@ -73,6 +73,20 @@ int crypto_sign_verify_loaded(const uint8_t *sig, size_t siglen, const uint8_t *
     const struct loaded_key *key = loaded;
     return EVP_PKEY_verify(key->context, sig, siglen, m, mlen) != 1;
 }
+
+int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                           const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+    const OSSL_PARAM context[] = {
+        OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, (void *)ctx, ctxlen),
+        OSSL_PARAM_END,
+    };
+    struct loaded_key key;
+    const int status = crypto_import_public(&key, pk) ||
+                       EVP_PKEY_CTX_set_params(key.context, context) != 1 ||
+                       crypto_sign_verify_loaded(sig, siglen, m, mlen, &key);
+    crypto_release_public(&key);
+    return status;
+}
 #endif
 
 bool wrapper_open(void) {

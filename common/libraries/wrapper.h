@@ -51,6 +51,11 @@ int crypto_sign_signature_loaded(uint8_t *sig, size_t *siglen, const uint8_t *m,
                                  const void *loaded);
 int crypto_sign_verify_loaded(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
                               const void *loaded);
+
+/* For test vectors. Those of signing need random bytes that a library cannot be given. */
+#define KEMBENCH_VERIFY_IN_CONTEXT crypto_sign_verify_ctx
+int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                           const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
 #endif
 
 #endif

@@ -32,14 +32,17 @@ implementations:
 # The hashes are those of liboqs's tests/KATs/kem/kats.json.
 sets:
   bike-l1:
+    sizes: {pk: 1541, sk: 5223, ct: 1573, ss: 32}
     category: 1
     defines: [LEVEL=1]
     kats: {1: 404a5504e7a13f18fa55a28fe6707329892f6e50201e6e965d9b724158026a34}
   bike-l3:
+    sizes: {pk: 3083, sk: 10105, ct: 3115, ss: 32}
     category: 3
     defines: [LEVEL=3]
     kats: {1: b393f15a2ba851fa55caaa1792b844d7ee7d7b358e7c450973df680c01c4db9a}
   bike-l5:
+    sizes: {pk: 5122, sk: 16494, ct: 5154, ss: 32}
     category: 5
     defines: [LEVEL=5]
     kats: {1: 885fbb436472d61c4eaac3a616272ebee29accc0cf60dc7205bee06477d13905}

@@ -21,14 +21,17 @@ implementations:
 # The hashes are those of liboqs's tests/KATs/kem/kats.json.
 sets:
   frodokem640aes:
+    sizes: {pk: 9616, sk: 19888, ct: 9720, ss: 16}
     category: 1
     variables: {n: 640, generator: aes}
     kats: {1: c1f006531583896c47416e10707d1c8e487fe549df304d7a9c43155d5e47b8b6}
   frodokem976aes:
+    sizes: {pk: 15632, sk: 31296, ct: 15744, ss: 24}
     category: 3
     variables: {n: 976, generator: aes}
     kats: {1: 7e415ab659d0d08d8f43135e1e9d75a8b342f52b65e8326ebf8135521b987615}
   frodokem1344aes:
+    sizes: {pk: 21520, sk: 43088, ct: 21632, ss: 32}
     category: 5
     variables: {n: 1344, generator: aes}
     kats: {1: 2f4f1c352c1b343cce386c54234ca39fe29b48e45c66300f7311f5d3060d82b3}

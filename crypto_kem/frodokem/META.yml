@@ -26,14 +26,17 @@ implementations:
 # The hashes are those of liboqs's tests/KATs/kem/kats.json.
 sets:
   frodokem640shake:
+    sizes: {pk: 9616, sk: 19888, ct: 9720, ss: 16}
     category: 1
     variables: {n: 640, generator: shake}
     kats: {1: df2b77b8e108c61d16c78a99e79f3351ab15840a690f25c1f87a8e89295e9219}
   frodokem976shake:
+    sizes: {pk: 15632, sk: 31296, ct: 15744, ss: 24}
     category: 3
     variables: {n: 976, generator: shake}
     kats: {1: 0d3d3a3ad11b69a93e72f1233b310884e97be8d16c9981bf1eb1321880cd0658}
   frodokem1344shake:
+    sizes: {pk: 21520, sk: 43088, ct: 21632, ss: 32}
     category: 5
     variables: {n: 1344, generator: shake}
     kats: {1: 6e54e319cc590c3f136af81990a04cd0009ef78dec92825d2eb834adfec661dc}

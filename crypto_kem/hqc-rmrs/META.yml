@@ -12,9 +12,9 @@ implementations:
   avx2: {kind: vectorised, architecture: x86_64, features: [avx2]}
 
 sets:
-  hqc-rmrs-128: {category: 1}
-  hqc-rmrs-192: {category: 3}
-  hqc-rmrs-256: {category: 5}
+  hqc-rmrs-128: {category: 1, sizes: {pk: 2249, sk: 2289, ct: 4481, ss: 64}}
+  hqc-rmrs-192: {category: 3, sizes: {pk: 4522, sk: 4562, ct: 9026, ss: 64}}
+  hqc-rmrs-256: {category: 5, sizes: {pk: 7245, sk: 7285, ct: 14469, ss: 64}}
 
 literature:
   sets:

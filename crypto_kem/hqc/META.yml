@@ -15,9 +15,9 @@ implementations:
   clean: {}
 
 sets:
-  hqc-128: {category: 1}
-  hqc-192: {category: 3}
-  hqc-256: {category: 5}
+  hqc-128: {category: 1, sizes: {pk: 2249, sk: 2305, ct: 4433, ss: 64}}
+  hqc-192: {category: 3, sizes: {pk: 4522, sk: 4586, ct: 8978, ss: 64}}
+  hqc-256: {category: 5, sizes: {pk: 7245, sk: 7317, ct: 14421, ss: 64}}
 
 literature:
   colour: "#44AA99"

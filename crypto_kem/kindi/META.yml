@@ -68,6 +68,8 @@ functions:
       for (int i = 0; i < KINDI_L; i++)
         unpack(&b[i], bytes + i * KINDI_KEY_POLY_BYTES, KINDI_K - KINDI_T);
 
+conformance: [{source: KINDI, files: "vectors/{set}.json"}]
+
 implementations:
   clean:
     functions: &transforms
@@ -90,30 +92,35 @@ implementations:
 
 sets:
   kindi-256-3-4-2:
+    sizes: {pk: 1184, sk: 1248, ct: 1792, ss: 32}
     category: 3
     defines: [KINDI_SET=256342]
     kats:
       1: 6b345772427d0d5ccc78ef442c3340a87b4850f304d8244c8c828961e29b039e
       100: eb49f9d760627611bca1a9d1b2a6524ba37778db99bffe039e524fa0799bb85f
   kindi-512-2-2-2:
+    sizes: {pk: 1456, sk: 1584, ct: 2496, ss: 48}
     category: 5
     defines: [KINDI_SET=512222]
     kats:
       1: 9cfa35ba0a3818d5ab98d433b9ea55c6a23742641bd31d3741f681c81ddbf18a
       100: acdccf7d572f1f5ad0464c75142951081e977f367bca94667e79117ae65b4eeb
   kindi-512-2-4-1:
+    sizes: {pk: 1728, sk: 1856, ct: 2688, ss: 64}
     category: 5
     defines: [KINDI_SET=512241]
     kats:
       1: a7fde880bf2cd79fb9f9a6e8680c5d74108863eb7a6f8ede7a1a3e8d5f4c09f1
       100: f404a93b44a1fc57687ccc1515a2baae281ff1692a23ac78d2d6262f38bea640
   kindi-256-5-2-2:
+    sizes: {pk: 1984, sk: 2112, ct: 2688, ss: 64}
     category: 5
     defines: [KINDI_SET=256522]
     kats:
       1: 4a623f23fe42432b931a7cc3f6e1c81c6c7f372e36ef1f980d237b0cd2d1a36e
       100: 643d710910c45b95403ace4101e1fa00288c3baa69155c08da0d6cd5710c531f
   kindi-512-3-2-1:
+    sizes: {pk: 2368, sk: 2496, ct: 3328, ss: 64}
     category: 5
     defines: [KINDI_SET=512321]
     kats:

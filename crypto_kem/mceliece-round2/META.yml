@@ -13,16 +13,48 @@ implementations:
   avx: {kind: vectorised, architecture: x86_64, features: [avx2]}
 
 sets:
-  mceliece348864-round2: {category: 1, variables: {set: mceliece348864}}
-  mceliece348864f-round2: {category: 1, variables: {set: mceliece348864f}}
-  mceliece460896-round2: {category: 3, variables: {set: mceliece460896}}
-  mceliece460896f-round2: {category: 3, variables: {set: mceliece460896f}}
-  mceliece6688128-round2: {category: 5, variables: {set: mceliece6688128}}
-  mceliece6688128f-round2: {category: 5, variables: {set: mceliece6688128f}}
-  mceliece6960119-round2: {category: 5, variables: {set: mceliece6960119}}
-  mceliece6960119f-round2: {category: 5, variables: {set: mceliece6960119f}}
-  mceliece8192128-round2: {category: 5, variables: {set: mceliece8192128}}
-  mceliece8192128f-round2: {category: 5, variables: {set: mceliece8192128f}}
+  mceliece348864-round2:
+    category: 1
+    variables: {set: mceliece348864}
+    sizes: {pk: 261120, sk: 6452, ct: 128, ss: 32}
+  mceliece348864f-round2:
+    category: 1
+    variables: {set: mceliece348864f}
+    sizes: {pk: 261120, sk: 6452, ct: 128, ss: 32}
+  mceliece460896-round2:
+    category: 3
+    variables: {set: mceliece460896}
+    sizes: {pk: 524160, sk: 13568, ct: 188, ss: 32}
+  mceliece460896f-round2:
+    category: 3
+    variables: {set: mceliece460896f}
+    sizes: {pk: 524160, sk: 13568, ct: 188, ss: 32}
+  mceliece6688128-round2:
+    category: 5
+    variables: {set: mceliece6688128}
+    sizes: {pk: 1044992, sk: 13892, ct: 240, ss: 32}
+  mceliece6688128f-round2:
+    category: 5
+    variables: {set: mceliece6688128f}
+    sizes: {pk: 1044992, sk: 13892, ct: 240, ss: 32}
+  mceliece6960119-round2:
+    sizes: {pk: 1047319, sk: 13908, ct: 226, ss: 32}
+    category: 5
+    variables: {set: mceliece6960119}
+    ignored_padding: {byte: 193, mask: 248}
+  mceliece6960119f-round2:
+    sizes: {pk: 1047319, sk: 13908, ct: 226, ss: 32}
+    category: 5
+    variables: {set: mceliece6960119f}
+    ignored_padding: {byte: 193, mask: 248}
+  mceliece8192128-round2:
+    category: 5
+    variables: {set: mceliece8192128}
+    sizes: {pk: 1357824, sk: 14080, ct: 240, ss: 32}
+  mceliece8192128f-round2:
+    category: 5
+    variables: {set: mceliece8192128f}
+    sizes: {pk: 1357824, sk: 14080, ct: 240, ss: 32}
 
 literature:
   sets:

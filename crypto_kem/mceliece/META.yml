@@ -17,16 +17,16 @@ implementations:
   avx2: {kind: vectorised, architecture: x86_64, features: [avx2]}
 
 sets:
-  mceliece348864: {category: 1}
-  mceliece348864f: {category: 1}
-  mceliece460896: {category: 3}
-  mceliece460896f: {category: 3}
-  mceliece6688128: {category: 5}
-  mceliece6688128f: {category: 5}
-  mceliece6960119: {category: 5}
-  mceliece6960119f: {category: 5}
-  mceliece8192128: {category: 5}
-  mceliece8192128f: {category: 5}
+  mceliece348864: {category: 1, sizes: {pk: 261120, sk: 6492, ct: 96, ss: 32}}
+  mceliece348864f: {category: 1, sizes: {pk: 261120, sk: 6492, ct: 96, ss: 32}}
+  mceliece460896: {category: 3, sizes: {pk: 524160, sk: 13608, ct: 156, ss: 32}}
+  mceliece460896f: {category: 3, sizes: {pk: 524160, sk: 13608, ct: 156, ss: 32}}
+  mceliece6688128: {category: 5, sizes: {pk: 1044992, sk: 13932, ct: 208, ss: 32}}
+  mceliece6688128f: {category: 5, sizes: {pk: 1044992, sk: 13932, ct: 208, ss: 32}}
+  mceliece6960119: {category: 5, sizes: {pk: 1047319, sk: 13948, ct: 194, ss: 32}}
+  mceliece6960119f: {category: 5, sizes: {pk: 1047319, sk: 13948, ct: 194, ss: 32}}
+  mceliece8192128: {category: 5, sizes: {pk: 1357824, sk: 14120, ct: 208, ss: 32}}
+  mceliece8192128f: {category: 5, sizes: {pk: 1357824, sk: 14120, ct: 208, ss: 32}}
 
 literature:
   colour: "#332288"

@@ -9,10 +9,10 @@ implementations:
   clean: {}
 
 sets:
-  newhope512cpa: {category: 1, security: CPA}
-  newhope512cca: {category: 1}
-  newhope1024cpa: {category: 5, security: CPA}
-  newhope1024cca: {category: 5}
+  newhope512cpa: {category: 1, security: CPA, sizes: {pk: 928, sk: 896, ct: 1088, ss: 32}}
+  newhope512cca: {category: 1, sizes: {pk: 928, sk: 1888, ct: 1120, ss: 32}}
+  newhope1024cpa: {category: 5, security: CPA, sizes: {pk: 1824, sk: 1792, ct: 2176, ss: 32}}
+  newhope1024cca: {category: 5, sizes: {pk: 1824, sk: 3680, ct: 2208, ss: 32}}
 
 literature:
   colour: "#E69F00"

@@ -15,15 +15,19 @@ implementations:
 
 sets:
   ntruhps2048509:
+    sizes: {pk: 699, sk: 935, ct: 699, ss: 32}
     category: 1
     kats: {10: 94ba5f1989e5af8feb31795894e9934b8bc115bc4d97e36fcb106f05a2dfcd16}
   ntruhps2048677:
+    sizes: {pk: 930, sk: 1234, ct: 930, ss: 32}
     category: 3
     kats: {10: 1e4749b6cbfacce181d8e15b9af85ef4e73a7aaabeeca85c75c3855eff09da2b}
   ntruhps4096821:
+    sizes: {pk: 1230, sk: 1590, ct: 1230, ss: 32}
     category: 5
     kats: {10: def8585186d1d395f70509cdd1d3a2833e142345c764e169f05f9c81cf01d3ec}
   ntruhrss701:
+    sizes: {pk: 1138, sk: 1450, ct: 1138, ss: 32}
     category: 3
     kats: {10: c8cdc6bfa4b95db7a52806d8e7b916ac391a93dfeb2ac7c4aefb4d02b713b599}
 

@@ -22,9 +22,9 @@ implementations:
   clean: {}
 
 sets:
-  ntruplus768: {category: 1, variables: {n: 768}}
-  ntruplus864: {category: 3, variables: {n: 864}}
-  ntruplus1152: {category: 5, variables: {n: 1152}}
+  ntruplus768: {category: 1, variables: {n: 768}, sizes: {pk: 1152, sk: 2336, ct: 1152, ss: 32}}
+  ntruplus864: {category: 3, variables: {n: 864}, sizes: {pk: 1296, sk: 2624, ct: 1296, ss: 32}}
+  ntruplus1152: {category: 5, variables: {n: 1152}, sizes: {pk: 1728, sk: 3488, ct: 1728, ss: 32}}
 
 literature:
   colour: "#882255"

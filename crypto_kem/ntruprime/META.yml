@@ -15,7 +15,7 @@ implementations:
   avx2: {kind: vectorised, architecture: x86_64, features: [avx2]}
 
 sets:
-  sntrup761: {category: 2}
+  sntrup761: {category: 2, sizes: {pk: 1158, sk: 1763, ct: 1039, ss: 32}}
 
 literature:
   colour: "#AA4499"

@@ -97,12 +97,15 @@ implementations:
 
 sets:
   lightsaber:
+    sizes: {pk: 672, sk: 1568, ct: 736, ss: 32}
     category: 1
     kats: {10: 22cbba9a75daadbd1f1a7642d0b7ea03b58110a69a853cc3dce52fc3ca942d1c}
   saber:
+    sizes: {pk: 992, sk: 2304, ct: 1088, ss: 32}
     category: 3
     kats: {10: 62562eaee835d460b90f13694a4b8941b3f60b4b4981f0fbcc4144297d29bb43}
   firesaber:
+    sizes: {pk: 1312, sk: 3040, ct: 1472, ss: 32}
     category: 5
     kats: {10: eac62f9796c38f668df16486684ca06575d4d739da31b1983a964b907305fc81}
 

@@ -21,10 +21,26 @@ implementations:
   clean: {}
 
 sets:
-  smaug-t128: {category: 1, defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODE1], variables: {kat: smaugt128}}
-  smaug-t192: {category: 3, defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODE3], variables: {kat: smaugt192}}
-  smaug-t256: {category: 5, defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODE5], variables: {kat: smaugt256}}
-  timer: {category: 1, defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODET], variables: {kat: timer}}
+  smaug-t128:
+    category: 1
+    defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODE1]
+    variables: {kat: smaugt128}
+    sizes: {pk: 672, sk: 832, ct: 672, ss: 32}
+  smaug-t192:
+    category: 3
+    defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODE3]
+    variables: {kat: smaugt192}
+    sizes: {pk: 1088, sk: 1312, ct: 992, ss: 32}
+  smaug-t256:
+    category: 5
+    defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODE5]
+    variables: {kat: smaugt256}
+    sizes: {pk: 1440, sk: 1728, ct: 1376, ss: 32}
+  timer:
+    category: 1
+    defines: [SMAUGT_CONFIG_MODE=SMAUGT_MODET]
+    variables: {kat: timer}
+    sizes: {pk: 672, sk: 832, ct: 608, ss: 32}
 
 literature:
   colour: "#999933"

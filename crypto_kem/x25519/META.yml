@@ -17,7 +17,7 @@ implementations:
   openssl: {kind: library}
 
 sets:
-  x25519: {}
+  x25519: {sizes: {pk: 32, sk: 32, ct: 32, ss: 32}}
 
 literature:
   colour: "#777777"

@@ -1,5 +1,8 @@
 name: X25519MLKEM768
 version: TLS group 0x11EC
+# Its secret only joins those of the halves, so a change to one half of a ciphertext leaves the other's
+# as it was. TLS makes up for that by hashing the handshake.
+security: CPA
 
 implementations:
   openssl:
@@ -35,6 +38,7 @@ implementations:
 
 sets:
   x25519mlkem768:
+    sizes: {pk: 1216, sk: 2432, ct: 1120, ss: 64}
     category: 3
     category_note: The hybrid's category is that of its ML-KEM-768 half.
 

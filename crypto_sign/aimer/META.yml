@@ -19,12 +19,12 @@ implementations:
   clean: {}
 
 sets:
-  aimer128f: {category: 1, variables: {bits: 128, variant: f}}
-  aimer128s: {category: 1, variables: {bits: 128, variant: s}}
-  aimer192f: {category: 3, variables: {bits: 192, variant: f}}
-  aimer192s: {category: 3, variables: {bits: 192, variant: s}}
-  aimer256f: {category: 5, variables: {bits: 256, variant: f}}
-  aimer256s: {category: 5, variables: {bits: 256, variant: s}}
+  aimer128f: {category: 1, variables: {bits: 128, variant: f}, sizes: {pk: 32, sk: 48, sig: 6944}}
+  aimer128s: {category: 1, variables: {bits: 128, variant: s}, sizes: {pk: 32, sk: 48, sig: 4704}}
+  aimer192f: {category: 3, variables: {bits: 192, variant: f}, sizes: {pk: 48, sk: 72, sig: 15408}}
+  aimer192s: {category: 3, variables: {bits: 192, variant: s}, sizes: {pk: 48, sk: 72, sig: 10320}}
+  aimer256f: {category: 5, variables: {bits: 256, variant: f}, sizes: {pk: 64, sk: 96, sig: 31360}}
+  aimer256s: {category: 5, variables: {bits: 256, variant: s}, sizes: {pk: 64, sk: 96, sig: 20224}}
 
 literature:
   colour: "#882255"

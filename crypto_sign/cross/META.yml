@@ -17,12 +17,15 @@ implementations:
 # The hashes are those of liboqs's tests/KATs/sig/kats.json.
 sets:
   cross-rsdp-128-balanced:
+    sizes: {pk: 77, sk: 32, sig: 13152}
     category: 1
     kats: {1: 1261083807232119c1f0a5b0d9f958fb8cf8e5a7b897cc4b7c30336cf12da989}
   cross-rsdp-192-balanced:
+    sizes: {pk: 115, sk: 48, sig: 29853}
     category: 3
     kats: {1: 1448df5fe764c2acb3e91a119d0618a8a84fd3526f80e4f824f8f19fdf448782}
   cross-rsdp-256-balanced:
+    sizes: {pk: 153, sk: 64, sig: 53527}
     category: 5
     kats: {1: 92e32af22fe24d56b8f5685896894607ea4e23b690aecd5d9a08bc21be8555ec}
 

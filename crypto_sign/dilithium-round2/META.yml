@@ -6,6 +6,10 @@ package: pqcrypto-newhope
 path: "{package}/pqclean/crypto_sign/{set}/{impl}"
 upstream: "{package}/pqclean/crypto_sign/{set}/META.yml"
 
+accepted_findings:
+  - kind: accepts-too-long
+    reason: Its verifier checks only that a signature is long enough, so a caller must check the length.
+
 implementations:
   clean: {}
   avx2:
@@ -21,9 +25,9 @@ implementations:
         - "{namespace}shake256_squeezeblocks4x=shake256x4_squeezeblocks"
 
 sets:
-  dilithium2-round2: {category: 1, variables: {set: dilithium2}}
-  dilithium3-round2: {category: 2, variables: {set: dilithium3}}
-  dilithium4-round2: {category: 3, variables: {set: dilithium4}}
+  dilithium2-round2: {category: 1, variables: {set: dilithium2}, sizes: {pk: 1184, sk: 2800, sig: 2044}}
+  dilithium3-round2: {category: 2, variables: {set: dilithium3}, sizes: {pk: 1472, sk: 3504, sig: 2701}}
+  dilithium4-round2: {category: 3, variables: {set: dilithium4}, sizes: {pk: 1760, sk: 3856, sig: 3366}}
 
 literature:
   sets:

@@ -21,9 +21,9 @@ implementations:
   aarch64: {kind: vectorised, architecture: aarch64, features: [asimd]}
 
 sets:
-  dilithium2: {category: 2}
-  dilithium3: {category: 3}
-  dilithium5: {category: 5}
+  dilithium2: {category: 2, sizes: {pk: 1312, sk: 2528, sig: 2420}}
+  dilithium3: {category: 3, sizes: {pk: 1952, sk: 4000, sig: 3293}}
+  dilithium5: {category: 5, sizes: {pk: 2592, sk: 4864, sig: 4595}}
 
 literature:
   colour: "#56B4E9"

@@ -15,10 +15,10 @@ implementations:
   aarch64: {kind: vectorised, architecture: aarch64, features: [asimd]}
 
 sets:
-  falcon-512: {category: 1}
-  falcon-1024: {category: 5}
-  falcon-padded-512: {category: 1}
-  falcon-padded-1024: {category: 5}
+  falcon-512: {category: 1, sizes: {pk: 897, sk: 1281, sig: 752}}
+  falcon-1024: {category: 5, sizes: {pk: 1793, sk: 2305, sig: 1462}}
+  falcon-padded-512: {category: 1, sizes: {pk: 897, sk: 1281, sig: 666}}
+  falcon-padded-1024: {category: 5, sizes: {pk: 1793, sk: 2305, sig: 1280}}
 
 literature:
   colour: "#009E73"

@@ -18,9 +18,9 @@ implementations:
   clean: {}
 
 sets:
-  haetae2: {category: 2, defines: [HAETAE_CONFIG_MODE=HAETAE_MODE2]}
-  haetae3: {category: 3, defines: [HAETAE_CONFIG_MODE=HAETAE_MODE3]}
-  haetae5: {category: 5, defines: [HAETAE_CONFIG_MODE=HAETAE_MODE5]}
+  haetae2: {category: 2, defines: [HAETAE_CONFIG_MODE=HAETAE_MODE2], sizes: {pk: 992, sk: 1408, sig: 1474}}
+  haetae3: {category: 3, defines: [HAETAE_CONFIG_MODE=HAETAE_MODE3], sizes: {pk: 1472, sk: 2112, sig: 2349}}
+  haetae5: {category: 5, defines: [HAETAE_CONFIG_MODE=HAETAE_MODE5], sizes: {pk: 2080, sk: 2752, sig: 2948}}
 
 literature:
   colour: "#999933"

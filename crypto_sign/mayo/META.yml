@@ -28,14 +28,17 @@ implementations:
 # The hashes are those of liboqs's tests/KATs/sig/kats.json.
 sets:
   mayo-1:
+    sizes: {pk: 1420, sk: 24, sig: 454}
     category: 1
     defines: [MAYO_VARIANT=MAYO_1]
     kats: {1: 178adb997203ae0512b1bd6fa4a5cfae25805d88aeb0ce5226981423153418ee}
   mayo-3:
+    sizes: {pk: 2986, sk: 32, sig: 681}
     category: 3
     defines: [MAYO_VARIANT=MAYO_3]
     kats: {1: af940f5cd678bde08f452d3ee7e831ec1a2269715579c604ae699069b6fd9c15}
   mayo-5:
+    sizes: {pk: 5554, sk: 40, sig: 964}
     category: 5
     defines: [MAYO_VARIANT=MAYO_5]
     kats: {1: 9a2ede41913131ab479c2581a1a8e86b97222d800aeb16bf67f6163481f2d587}

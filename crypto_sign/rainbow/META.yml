@@ -13,15 +13,15 @@ implementations:
   clean: {}
 
 sets:
-  rainbowI-classic: {category: 1}
-  rainbowI-circumzenithal: {category: 1}
-  rainbowI-compressed: {category: 1}
-  rainbowIII-classic: {category: 3}
-  rainbowIII-circumzenithal: {category: 3}
-  rainbowIII-compressed: {category: 3}
-  rainbowV-classic: {category: 5}
-  rainbowV-circumzenithal: {category: 5}
-  rainbowV-compressed: {category: 5}
+  rainbowI-classic: {category: 1, sizes: {pk: 161600, sk: 103648, sig: 66}}
+  rainbowI-circumzenithal: {category: 1, sizes: {pk: 60192, sk: 103648, sig: 66}}
+  rainbowI-compressed: {category: 1, sizes: {pk: 60192, sk: 64, sig: 66}}
+  rainbowIII-classic: {category: 3, sizes: {pk: 882080, sk: 626048, sig: 164}}
+  rainbowIII-circumzenithal: {category: 3, sizes: {pk: 264608, sk: 626048, sig: 164}}
+  rainbowIII-compressed: {category: 3, sizes: {pk: 264608, sk: 64, sig: 164}}
+  rainbowV-classic: {category: 5, sizes: {pk: 1930600, sk: 1408736, sig: 212}}
+  rainbowV-circumzenithal: {category: 5, sizes: {pk: 536136, sk: 1408736, sig: 212}}
+  rainbowV-compressed: {category: 5, sizes: {pk: 536136, sk: 64, sig: 212}}
 
 literature:
   colour: "#777777"

@@ -19,12 +19,12 @@ implementations:
         counterpart.
 
 sets:
-  sphincs-sha2-128f-simple: {category: 1}
-  sphincs-sha2-128s-simple: {category: 1}
-  sphincs-sha2-192f-simple: {category: 3}
-  sphincs-sha2-192s-simple: {category: 3}
-  sphincs-sha2-256f-simple: {category: 5}
-  sphincs-sha2-256s-simple: {category: 5}
+  sphincs-sha2-128f-simple: {category: 1, sizes: {pk: 32, sk: 64, sig: 17088}}
+  sphincs-sha2-128s-simple: {category: 1, sizes: {pk: 32, sk: 64, sig: 7856}}
+  sphincs-sha2-192f-simple: {category: 3, sizes: {pk: 48, sk: 96, sig: 35664}}
+  sphincs-sha2-192s-simple: {category: 3, sizes: {pk: 48, sk: 96, sig: 16224}}
+  sphincs-sha2-256f-simple: {category: 5, sizes: {pk: 64, sk: 128, sig: 49856}}
+  sphincs-sha2-256s-simple: {category: 5, sizes: {pk: 64, sk: 128, sig: 29792}}
 
 literature:
   sets:

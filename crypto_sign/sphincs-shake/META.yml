@@ -17,12 +17,12 @@ implementations:
     own_symmetric: {exclude: [f1600x2.s], sources: ["{family}/permutation.S"]}
 
 sets:
-  sphincs-shake-128f-simple: {category: 1}
-  sphincs-shake-128s-simple: {category: 1}
-  sphincs-shake-192f-simple: {category: 3}
-  sphincs-shake-192s-simple: {category: 3}
-  sphincs-shake-256f-simple: {category: 5}
-  sphincs-shake-256s-simple: {category: 5}
+  sphincs-shake-128f-simple: {category: 1, sizes: {pk: 32, sk: 64, sig: 17088}}
+  sphincs-shake-128s-simple: {category: 1, sizes: {pk: 32, sk: 64, sig: 7856}}
+  sphincs-shake-192f-simple: {category: 3, sizes: {pk: 48, sk: 96, sig: 35664}}
+  sphincs-shake-192s-simple: {category: 3, sizes: {pk: 48, sk: 96, sig: 16224}}
+  sphincs-shake-256f-simple: {category: 5, sizes: {pk: 64, sk: 128, sig: 49856}}
+  sphincs-shake-256s-simple: {category: 5, sizes: {pk: 64, sk: 128, sig: 29792}}
 
 literature:
   colour: "#CC79A7"

@@ -26,16 +26,19 @@ implementations:
 # The hashes are those of liboqs's tests/KATs/sig/kats.json.
 sets:
   uov-Ip:
+    sizes: {pk: 278432, sk: 237896, sig: 128}
     category: 1
     variables: {level: Ip}
     defines: [_OV256_112_44]
     kats: {1: 2a24530e2dca2d4d4a7b9bf72f987ec6e85915194629c4673b892bdba5f42152}
   uov-III:
+    sizes: {pk: 1225440, sk: 1044320, sig: 200}
     category: 3
     variables: {level: III}
     defines: [_OV256_184_72]
     kats: {1: f8101912d1d2c2eb0a5903b74b4e4c98bd5008be9666dcaaa6f7912918005e5e}
   uov-V:
+    sizes: {pk: 2869440, sk: 2436704, sig: 260}
     category: 5
     variables: {level: V}
     defines: [_OV256_244_96]

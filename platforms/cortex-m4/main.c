@@ -15,15 +15,12 @@ FILE *results;
 void initialise_monitor_handles(void);
 extern void (*const __init_array_start[])(void), (*const __init_array_end[])(void);
 
-static const struct command {
-    const char *name;
-    void (*run)(void);
-} commands[] = {
-    {"info", command_info},           {"kat", command_kat},
-    {"check", command_check},         {"checksum", command_checksum},
-    {"encrypt", command_encrypt},     {"outputs", command_outputs},
-    {"prepare", command_prepare},     {"paint", command_paint},
-    {"callgrind", command_callgrind}, {"instructions", command_instructions},
+static const struct command commands[] = {
+    {"prepare", command_prepare},
+    {"paint", command_paint},
+    {"callgrind", command_callgrind},
+    {"instructions", command_instructions},
+    {0},
 };
 
 /* The command line has one word on each line, since a path may hold spaces. */
@@ -56,14 +53,13 @@ _Noreturn void board_main(void) {
         __init_array_start[i]();
     }
 
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
-        if (strcmp(words[0], commands[i].name) == 0) {
-            generator_use_fast(option_number("seed", 0));
-            kembench_start();
-            commands[i].run();
-            fputs(END_OF_RESULTS, results);
-            exit(fflush(results) == 0 ? 0 : FAILED_USAGE);
-        }
+    const struct command *command = command_named(words[0], commands);
+    if (command == NULL) {
+        fail(FAILED_UNSUPPORTED, "the Cortex-M4's runner has no command called %s", words[0]);
     }
-    fail(FAILED_UNSUPPORTED, "the Cortex-M4's runner has no command called %s", words[0]);
+    generator_use_fast(option_number("seed", 0));
+    kembench_start();
+    command->run();
+    fputs(END_OF_RESULTS, results);
+    exit(fflush(results) == 0 ? 0 : FAILED_USAGE);
 }

@@ -1,5 +1,6 @@
 /* Reset and faults. The registers are those of the ARMv7-M architecture. */
 #include <inttypes.h>
+#include <sys/mman.h>
 
 #include "board.h"
 #include "runner.h"
@@ -13,12 +14,16 @@
 
 enum {
     READ_AND_EXECUTE = 6 << 24,
+    READ_ONLY = 6 << 24 | 1 << 28,
+    NO_ACCESS = 1 << 28,
     READ_AND_WRITE = 3 << 24 | 1 << 28,
     UNDEFINED_INSTRUCTION = 1 << 16,
     UNALIGNED_ACCESS = 1 << 24,
     BAD_ACCESS = 0xFFFF,
     FRAME_WORDS = 8, /* What the core pushes when it takes an exception. */
     FRAME_PC = 6,
+    FIXED_REGIONS = 4,
+    REGIONS = 8,
 };
 
 /* This runs on a stack of its own, so it works when the scheme's stack has overflowed. */
@@ -43,6 +48,26 @@ static void on_fault(void) {
 static void allow(uint32_t region, uintptr_t start, uint32_t log2_bytes, uint32_t access) {
     MPU_BASE = start | 1U << 4 | region;
     MPU_ATTRIBUTES = access | (log2_bytes - 1) << 1 | 1U;
+}
+
+/* A region with a higher number overrides those below it. */
+int mprotect(void *address, size_t size, int protection) {
+    static void *protected[REGIONS];
+    const int releases = protection & PROT_WRITE;
+    for (uint32_t region = FIXED_REGIONS; region < REGIONS; region++) {
+        if (protected[region] == (releases ? address : NULL)) {
+            protected[region] = releases ? NULL : address;
+            MPU_BASE = 1U << 4 | region;
+            MPU_ATTRIBUTES = 0;
+            if (!releases) {
+                allow(region, (uintptr_t)address, (uint32_t)__builtin_ctz(size),
+                      protection == PROT_READ ? READ_ONLY : NO_ACCESS);
+            }
+            __asm__ volatile("dsb\nisb" : : : "memory");
+            return 0;
+        }
+    }
+    return -1;
 }
 
 /* The MPU forbids all but the board's memories and counters, and any write to the code. */

@@ -69,10 +69,10 @@ void _fini(void) {}
  * unsigned int, so the z is dropped. */
 int __real_vfprintf(FILE *file, const char *format, va_list arguments);
 
-int __wrap_vfprintf(FILE *file, const char *format, va_list arguments) {
-    char plain[512];
+static const char *without_z(const char *format) {
+    static char plain[512];
     if (strlen(format) >= sizeof plain) {
-        return __real_vfprintf(file, format, arguments);
+        return format;
     }
     size_t length = 0;
     for (const char *at = format; *at; at++) {
@@ -81,7 +81,19 @@ int __wrap_vfprintf(FILE *file, const char *format, va_list arguments) {
         }
     }
     plain[length] = '\0';
-    return __real_vfprintf(file, plain, arguments);
+    return plain;
+}
+
+int __wrap_vfprintf(FILE *file, const char *format, va_list arguments) {
+    return __real_vfprintf(file, without_z(format), arguments);
+}
+
+int __wrap_snprintf(char *text, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int written = vsnprintf(text, size, without_z(format), arguments);
+    va_end(arguments);
+    return written;
 }
 
 int __wrap_fprintf(FILE *file, const char *format, ...) {

@@ -2,9 +2,10 @@
 
 import json
 from functools import cache
-from pathlib import Path
 
-FOLDER = Path(__file__).parent / "vectors"
+from kembench.kindi import SOURCE
+
+FOLDER = SOURCE / "vectors"
 
 
 @cache

@@ -30,8 +30,25 @@ FAULTS = {
     "OVERRUNS": ("overrun", "sign wrote 1 byte(s) past the 64 declared for the signature"),
     "ATTACHED OVERRUNS": ("overrun", "sign wrote 1 byte(s) past"),
     "OVERSTATES_LENGTH": ("overrun", "a length of 65 bytes"),
-    "CRASHES_ON_FORGERY": ("crashed", "Abort"),
+    "IGNORES_A_BYTE_OF_MESSAGE": ("mismatch", "of byte 544 flipped, of 1021"),
+    "ATTACHED IGNORES_A_BYTE_OF_MESSAGE": ("mismatch", "of byte 544 flipped, of 1021"),
+    "IGNORES_MESSAGE_PAST_64K": ("mismatch", "of byte 66558 flipped, of 66559"),
+    "IGNORES_PADDING": ("mismatch", "claims SUF-CMA, but verify accepts a signature with bit"),
     "WRONG_KAT": ("kat-failed", "first 1 KAT record"),
+}
+NOTED = {
+    "CRASHES_ON_FORGERY": ("crashes", "unsafe", "verify on an altered message (Abort"),
+    "CRASHES_WHEN_EMPTY": ("crashes", "unsafe", "verify on an empty signature (Abort"),
+    "READS_BEFORE_CHECKING_LENGTH": ("crashes", "unsafe", "on a signature that is too short"),
+    "ACCEPTS_LONGER": ("accepts-too-long", "unsafe", "a signature with 1 byte(s) appended"),
+    "ATTACHED COPIES_MESSAGE_LAST": ("not-in-place", "unsafe", "in place"),
+    "REFUSES_LONG_MESSAGES": ("long-message-refused", "caution", "a message of 66559 bytes"),
+    "VARIES ACCEPTS_LONGER": (
+        "malleable-within-claim",
+        "detail",
+        "a signature with 1 byte(s) appended",
+    ),
+    "CONTEXT IGNORES_PADDING": ("malleable-within-claim", "detail", "bit 0 of byte 63 flipped"),
 }
 SOUND = {
     **{f"hash-{layout}": toy(kats=hashes(layout)) for layout in LAYOUTS},
@@ -49,11 +66,12 @@ def name_of(fault):
 @pytest.fixture(scope="module")
 def toys(tmp_path_factory):
     folder, sets = tmp_path_factory.mktemp("toys"), dict(SOUND)
-    for fault in FAULTS:
+    for fault in FAULTS | NOTED:
         *form, last = fault.split()
         sets[name_of(fault)] = toy(*form, f"FAULT={last}")
     sets["wrong_kat"]["kats"] = hashes("sig+msg")
-    environment = catalogue(folder, sets)
+    sets["ignores_padding"]["security"] = sets["context"]["security"] = "SUF-CMA"
+    environment = catalogue(folder, sets) | {"KEMBENCH_ROUND_TRIP_SECONDS": "0.5"}
     for layout in LAYOUTS:
         (folder / "toy-signature" / f"{layout}.rsp").write_text(kat(2, layout))
     return folder, list(sets), environment
@@ -76,11 +94,20 @@ def test_a_faulty_signature_gets_no_time(run, fault):
     assert run.done.returncode == 1
 
 
+@pytest.mark.parametrize("fault", NOTED)
+def test_an_unsafe_or_weak_signature_is_timed_and_marked(run, fault):
+    kind, level, text = NOTED[fault]
+    note = next(each for each in run.entry(name_of(fault))["notes"] if each["kind"] == kind)
+    assert note["level"] == level and text in note["text"]
+    assert run.value(name_of(fault), "verify", "time") > 0
+
+
 @pytest.mark.parametrize("name", SOUND)
 def test_either_form_matches_its_kat_and_is_timed(run, name):
     entry = run.entry(name)
     assert (entry["status"], entry["kat"], entry["form"]) == ("ok", "matched", SOUND[name]["form"])
     assert run.value(name, "", "sig_bytes") == 64
+    assert (entry["notes"], entry["checks"]["message_bytes"]) == ([], 1021)
     assert all(run.value(name, each, "time") > 0 for each in ("keygen", "sign", "verify"))
 
 

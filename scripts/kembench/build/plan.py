@@ -193,6 +193,7 @@ class Plan:
             *(f"-DKEMBENCH_{each.name.upper()}" for each in implementation.primitives),
             *["-DKEMBENCH_ATTACHED"] * (spec.form == "attached"),
             *["-DKEMBENCH_CONTEXT"] * spec.context,
+            *["-DKEMBENCH_CONTEXT_FORMS"] * spec.context_forms,
             *("-O2", "-fno-lto", "-include", spec.api),
         ]
         (adapter,) = self.compile(implementation, [ADAPTER], adapter_compiler)

@@ -9,7 +9,7 @@ from pathlib import Path
 from kembench.catalogue import schema, specs, symmetric
 from kembench.catalogue.libraries import recipes
 from kembench.model.primitive import IMPORT, KEM, PKE, RANKED, SIGN
-from kembench.model.scheme import Implementation
+from kembench.model.scheme import Implementation, VectorFiles
 from kembench.util import paths
 from kembench.util.errors import UsageError
 from kembench.util.names import matches
@@ -40,6 +40,14 @@ def _as_library(wrapper: Implementation, name: str, reference: Implementation) -
         primitives=(wrapper.primitive, *[IMPORT] * recipes()[name].loaded_keys),
         library=name,
         reference=reference,
+    )
+
+
+def _vector_files(meta: Path, scheme: str, layer: schema.SetMeta) -> tuple[VectorFiles, ...]:
+    variables = {"set": scheme} | layer.variables
+    return tuple(
+        VectorFiles(x.source, specs.filled(x.files, variables, meta), x.package, meta.parent)
+        for x in layer.conformance
     )
 
 
@@ -74,6 +82,8 @@ def _family(meta: Path, target: str) -> Iterator[Implementation]:
                 spec=partial(symmetric.on_common_code, resolve, layer),
                 own_spec=partial(symmetric.as_shipped, resolve, layer),
                 primitives=(KEM, PKE) if layer.pke and primitive is KEM else (primitive,),
+                sizes={str(buffer): size for buffer, size in layer.sizes.items()},
+                conformance=_vector_files(meta, scheme, layer),
             )
         for name, built in family.implementations.items():
             if built.library:

@@ -14,7 +14,7 @@ from kembench.catalogue.values import Defines, Features, Line, Listed, Name, Pre
 from kembench.model import notes
 from kembench.model.inner_function import InnerFunctions
 from kembench.model.primitive import KEM, SIGN
-from kembench.model.scheme import AcceptedFinding, Form, SchemeInfo
+from kembench.model.scheme import AcceptedFinding, Form, IgnoredPadding, SchemeInfo
 from kembench.util.errors import UsageError
 from kembench.util.paths import load_yaml
 
@@ -85,7 +85,11 @@ class CodeKeys(Keys):
     audit_everything: bool = Field(default=False, description=_SWITCH)
     accepted_findings: list[AcceptedFinding] = Field(
         default=[],
-        description="a list such as [{function: sample, reason: It rejects candidates.}]",
+        description="a list such as [{function: sample, reason: It rejects candidates.}] or "
+        "[{kind: needs-alignment, reason: Callers align them.}], with the kinds of docs/checks.md",
+    )
+    ignored_padding: IgnoredPadding | None = Field(
+        default=None, description="a byte and some of its bits, such as {byte: 193, mask: 248}"
     )
     generator: values.Generator = Field(default="drbg", description="drbg or shake")
     kat: Line = Field(default="", description="the path of a .rsp file, or none")
@@ -103,7 +107,11 @@ class CodeKeys(Keys):
         """The fields of a BuildSpec that follow from these keys alone."""
         same = ("libraries", "generator", "audit_everything", "accepted_findings", "functions")
         stated = [notes.STATED(text=text) for text in self.notes]
-        return {name: getattr(self, name) for name in same} | {"notes": stated}
+        if padding := self.ignored_padding:
+            stated.append(notes.IGNORED_PADDING(bits=padding.mask.bit_count(), byte=padding.byte))
+        return {name: getattr(self, name) for name in (*same, "ignored_padding")} | {
+            "notes": stated
+        }
 
 
 class ClaimKeys(Keys):
@@ -138,13 +146,21 @@ class Layer(CodeKeys):
     pke: bool = False
     form: Form = "detached"
     context: bool = False
+    context_forms: bool = False
     outside_common_code: bool = False
     common_symmetric: Additions = {}
     own_symmetric: Additions = {}
 
 
+class VectorsMeta(Keys):
+    source: Literal["ACVP", "Wycheproof", "KINDI"]
+    files: str
+    package: str | None = None
+
+
 class SetMeta(Layer, ClaimKeys):
-    pass
+    sizes: dict[Literal["pk", "sk", "ct", "ss", "sig"], int] = {}
+    conformance: list[VectorsMeta] = []
 
 
 class ImplementationMeta(Layer):

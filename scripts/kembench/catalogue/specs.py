@@ -1,6 +1,7 @@
 """Merge the layers of a META.yml, and turn them into a build specification with real paths."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,15 @@ def merge(*layers: Layer) -> dict[str, Any]:
     return merged
 
 
+def filled(text: str, variables: dict[str, str], meta: Path) -> str:
+    if unknown := set(re.findall(r"\{(\w+)\}", text)) - set(variables):
+        raise UsageError(
+            f"{meta}: '{text}' uses {{{min(unknown)}}}. Define it under 'variables', or use "
+            f"one of: {', '.join(variables)}."
+        )
+    return re.sub(r"\{(\w+)\}", lambda match: variables[match[1]], text)
+
+
 def resolve(meta: Path, scheme: str, name: str, layer: Layer, traits: dict[str, Any]) -> BuildSpec:
     """`traits` are further fields of the specification."""
     # The package may know the set or the implementation by another name than the catalogue's.
@@ -41,14 +51,7 @@ def resolve(meta: Path, scheme: str, name: str, layer: Layer, traits: dict[str, 
         variables["package"] = str(packages.locate(layer.package))
     variables |= layer.variables
 
-    def fill(text: str) -> str:
-        if unknown := set(re.findall(r"\{(\w+)\}", text)) - set(variables):
-            raise UsageError(
-                f"{meta}: '{text}' uses {{{min(unknown)}}}. Define it under 'variables', or use "
-                f"one of: {', '.join(variables)}."
-            )
-        return re.sub(r"\{(\w+)\}", lambda match: variables[match[1]], text)
-
+    fill = partial(filled, variables=variables, meta=meta)
     folder = meta.parent / fill(layer.path)
 
     def find(patterns: list[str]) -> set[Path]:
@@ -75,6 +78,7 @@ def resolve(meta: Path, scheme: str, name: str, layer: Layer, traits: dict[str, 
         macro_prefix=prefix(layer.macro_prefix),
         form=layer.form,
         context=layer.context,
+        context_forms=layer.context_forms,
         flags=[fill(flag) for flag in [*(f"-D{define}" for define in layer.defines), *layer.flags]],
         features=sorted({*layer.features, *required}),
         kats=upstream.all_kats | layer.kats,

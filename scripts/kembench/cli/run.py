@@ -29,8 +29,8 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="LIST",
-            help="Of time, size, memory, profile (the default), audit, instructions, energy, cold, "
-            "throughput, functions.",
+            help="Of time, size, memory, profile (the default), conformance, audit, instructions, "
+            "energy, cold, throughput, functions.",
         ),
     ] = None,
     out: options.Out = None,

@@ -23,15 +23,18 @@ def command(
     target: options.TargetName = "local",
     timeout: options.Timeout = 60,
     quick: Annotated[
-        bool, typer.Option("--quick", help="Allow 0.2 s for each one's round trips, not 2 s.")
+        bool, typer.Option("--quick", help="Allow a tenth of the time for each one's checks.")
     ] = False,
 ) -> None:
-    """Build the selected schemes and check their KATs and round trips, measuring nothing."""
+    """Build the selected schemes and check them, measuring nothing.
+
+    It exits with 1 if one of them is wrong or unsafe."""
     from rich import box
     from rich.table import Column, Table
 
     from kembench.catalogue.libraries import parse_prefixes
     from kembench.catalogue.selection import Selection
+    from kembench.model.run import Checks
     from kembench.runner.matrix import BuildOptions, open_matrix
     from kembench.util.console import out
 
@@ -59,17 +62,20 @@ def command(
                 proof = f"agrees with {entry.checked_against}"
             code = f"{entry.keccak} Keccak".replace("outside Keccak", "outside the common code")
             detail = f"{proof}, {code}" if benchmark.ok else entry.detail
-            out.print(f"{benchmark} ({entry.build}): {entry.status}: {detail}", soft_wrap=True)
+            verdict = "unsafe" if benchmark.ok and benchmark.is_unsafe else entry.status
+            out.print(f"{benchmark} ({entry.build}): {verdict}: {detail}", soft_wrap=True)
             for note in entry.notes:
-                out.print(f"  {note}", style="dim", soft_wrap=True)
+                out.print(f"  {note}", style="yellow" if note.is_warning else "dim", soft_wrap=True)
         names = (Column(name, overflow="fold") for name in ("implementation", "build"))
-        counts = (Column(name, justify="right") for name in ("round trips", "key pairs"))
+        headers = ("round trips", "key pairs", "altered", "invalid")
+        counts = (Column(name, justify="right") for name in headers)
         table = Table(*names, *counts, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
         for each in matrix.running:
-            trips, keys = each.entry.round_trips, each.entry.key_pairs
-            table.add_row(str(each), each.entry.build, f"{trips:,}", f"{keys:,}")
+            entry, checks = each.entry, each.entry.checks or Checks()
+            numbers = entry.round_trips, entry.key_pairs, checks.altered, checks.invalid
+            table.add_row(str(each), entry.build, *(f"{number:,}" for number in numbers))
         if table.rows:
             out.print()
             out.print(table)
         matrix.show_logs()
-        raise typer.Exit(1 if matrix.failed else 0)
+        raise typer.Exit(int(bool(matrix.failed) or any(x.is_unsafe for x in matrix.running)))

@@ -10,6 +10,7 @@ def _kind(level: Level, name: str, sentence: str, **more: str) -> NoteKind:
 
 
 _wrong, _caution, _detail = (partial(_kind, x) for x in (Level.WRONG, Level.CAUTION, Level.DETAIL))
+_unsafe = partial(_kind, Level.UNSAFE, label="unsafe")
 _on_memory, _on_size, _on_audit = (partial(_detail, about=x) for x in ("memory", "size", "audit"))
 
 # These follow from other keys of run.json, so they are not stored. model/run.py makes them.
@@ -105,6 +106,73 @@ RESEEDS = _caution("reseeds", "Reseeds NIST's generator, whose slow AES is then 
 # Known answers.
 CHECKSUM_AS_KAT = _detail("checksum-as-kat", "Its KAT is SUPERCOP's checksumsmall.")
 KAT_NOT_CHECKED = _caution("kat-not-checked", "{file} was not checked: {reason}.")
+
+SAME_BYTES = _detail("same-bytes", "Gives the same bytes as {scheme}, in {records} KAT records.")
+OTHER_BYTES = _detail(
+    "other-bytes", "Has the sizes of {scheme}, and gives other bytes: {difference}."
+)
+NOT_COMPARED = _detail(
+    "not-compared", "Has the sizes of {scheme}, and was not compared with it ({reason})."
+)
+DIFFERS_ON_INVALID = _caution(
+    "differs-on-invalid",
+    "Gives the same bytes as {scheme} on valid inputs, and other results on invalid ones.",
+    label="differs on invalid inputs",
+)
+INPUTS_UNCHECKED = _caution(
+    "inputs-unchecked",
+    "Does not check {inputs}: it accepts invalid ones among the test vectors, and its times "
+    "include no such check.",
+    label="skips checks of inputs",
+)
+VECTORS_DO_NOT_APPLY = _detail(
+    "vectors-do-not-apply",
+    "Passes none of {scheme}'s valid test vectors, so it is taken for another scheme.",
+    about="conformance",
+)
+
+# Careless and hostile callers. The names are those that bench/checks/ prints.
+CRASHES = _unsafe("crashes", "Crashes or hangs: {places}.")
+ACCEPTS_TOO_LONG = _unsafe("accepts-too-long", "Accepts what is too long: {places}.")
+CHANGES_REGISTERS = _unsafe(
+    "changes-registers",
+    "Changes callee-saved registers: {places}. Its times and stack include restoring them.",
+)
+_unsafe("reads-past-buffer", "Reads past the end of a buffer: {places}.")
+_unsafe("reads-before-buffer", "Reads before the start of a buffer: {places}.")
+_unsafe("needs-alignment", "Crashes unless its buffers are aligned: {places}.")
+_unsafe("depends-on-address", "Its outputs depend on where its buffers lie: {places}.")
+_unsafe("writes-to-input", "Writes to an input: {places}.")
+_unsafe("reads-unwritten-memory", "Depends on memory that it never wrote: {places}.")
+_unsafe("not-in-place", "Cannot sign a message in place, as NIST's attached form allows.")
+UNSAFE = {name: kind for name, kind in NoteKind.known.items() if kind.level == Level.UNSAFE}
+ACCEPTED = _caution("accepted", "{fault} {reason}", label="known fault")
+NO_REJECTION = _caution(
+    "no-rejection",
+    "At most CPA-secure, since it does not reject: {evidence}.",
+    label="CPA only",
+    mark="c",
+)
+REJECTION_UNKNOWN = _caution(
+    "rejection-unknown",
+    "That it rejects altered ciphertexts could be neither shown nor refuted.",
+    label="rejection not shown",
+)
+IGNORED_PADDING = _caution(
+    "ignored-padding",
+    "Accepts a ciphertext whatever its {bits} padding bit(s) in byte {byte} are, and then gives "
+    "another secret.",
+)
+MALLEABLE = _caution(
+    "malleable", "Not strongly unforgeable: it accepts {evidence}.", label="malleable"
+)
+MALLEABLE_WITHIN_CLAIM = _detail(
+    "malleable-within-claim", "Accepts {evidence}, which its claim of EUF-CMA allows."
+)
+LONG_MESSAGE_REFUSED = _caution(
+    "long-message-refused", "Refuses to sign {message}, so such messages were not checked."
+)
+CHECKS_STOPPED = _caution("checks-stopped", "The checks after the one that hung were not made.")
 
 # Measuring.
 MEASUREMENT_FAILED = _caution(

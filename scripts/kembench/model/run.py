@@ -82,6 +82,31 @@ class SourceInfo(BaseModel):
     modified: bool = False  # Whether the files differ from that commit.
 
 
+class Checks(BaseModel):
+    """How many calls of each kind a binary was checked with, besides its KATs and round trips."""
+
+    invalid_inputs: int = 0  # Random, all-zero or all-one ciphertexts or signatures.
+    altered_inputs: int = 0  # Ciphertexts or signatures with a small change.
+    altered_bytes: int = 0  # How many of their bytes had a bit flipped.
+    also_valid: int = 0  # Those that were accepted as the encryption of another message.
+    # Whether all others were refused. It is None for a KEM that claims only CPA security.
+    rejection: Literal["shown", "refuted", "unknown"] | None = None
+    altered_messages: int = 0
+    message_bytes: int = 0  # How many bytes of a message of 1,021 had a bit flipped.
+    lengths: int = 0  # Wrong lengths of a signature.
+    placements: int = 0  # Calls on buffers that were unaligned, read-only or beside a guard page.
+    fills: int = 0  # Calls on memory that was filled with other bytes.
+    varying: list[str] = []  # The operations whose outputs do not repeat, so those showed nothing.
+
+    @property
+    def altered(self) -> int:
+        return self.altered_inputs + self.altered_messages
+
+    @property
+    def invalid(self) -> int:
+        return self.invalid_inputs + self.lengths
+
+
 class Entry(BaseModel):
     """One implementation of one scheme, in one build."""
 
@@ -96,10 +121,11 @@ class Entry(BaseModel):
     form: Form | None = None  # The interface through which a signature was verified and measured.
     kat: Literal["matched", "exchanged", "none"] | None = None
     kat_records: int = 0
-    checked_against: str = ""  # The implementation that it exchanged keys with, in place of a KAT.
+    checked_against: str = ""  # The implementation that it was compared with, in place of a KAT.
     generator: str = ""  # What a library draws its random bytes from.
     round_trips: int = 0
     key_pairs: int = 0  # How many key pairs the round trips used.
+    checks: Checks | None = None
     # A digest of what each operation gives for fixed random bytes. It is empty if that varies,
     # and None if it was not recorded.
     outputs: dict[str, str] | None = None

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from kembench.model import notes
 from kembench.model.inner_function import InnerFunction
 from kembench.model.note import Note
 from kembench.model.primitive import IMPORT, KEM, LOADED_FORMS, Primitive
@@ -19,6 +20,8 @@ Kind = Literal["portable", "vectorised", "library", "unknown"]
 Form = Literal["detached", "attached"]
 # Which of NIST's C interfaces an external folder has: crypto_kem, crypto_sign or crypto_encrypt.
 Interface = Literal["kem", "sign", "encrypt"]
+
+_AUDITED = ("branch", "address", "division")
 
 
 class SchemeInfo(BaseModel):
@@ -33,14 +36,42 @@ class SchemeInfo(BaseModel):
 
 
 class AcceptedFinding(BaseModel):
-    """An entry of META.yml's `accepted_findings`: places that must not fail the audit."""
+    """An entry of META.yml's `accepted_findings`: places that must not fail the audit, or a kind of
+    unsafe note that must not fail verification."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
-    function: str = Field(min_length=1)  # Globs, separated by spaces.
+    function: str = ""  # Globs, separated by spaces.
     reason: str = Field(min_length=1)
-    kind: Literal["branch", "address", "division"] | None = None
+    kind: str | None = None
     operation: str | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> "AcceptedFinding":
+        if self.kind not in (None, *_AUDITED, *notes.UNSAFE):
+            raise ValueError(f"its kind must be one of {', '.join([*_AUDITED, *notes.UNSAFE])}")
+        if bool(self.function) == (self.kind in notes.UNSAFE):
+            raise ValueError("a finding of the audit needs a function, and an unsafe note has none")
+        return self
+
+
+class IgnoredPadding(BaseModel):
+    """The bits of a ciphertext that only fill a byte, and that decapsulation does not check."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    byte: int = Field(ge=0)
+    mask: int = Field(ge=1, le=254)
+
+
+@dataclass(frozen=True)
+class VectorFiles:
+    """An entry of META.yml's `conformance`."""
+
+    source: str  # Who published them, which also gives their format.
+    pattern: str  # A glob within the package, or without one within `folder`.
+    package: str | None
+    folder: Path
 
 
 @dataclass(frozen=True)
@@ -61,6 +92,7 @@ class BuildSpec:
     macro_prefix: str = ""
     form: Form = "detached"
     context: bool = False  # A signature's functions take a context string, as in FIPS 204.
+    context_forms: bool = False  # It has further functions that do, whose names end in _ctx.
     flags: list[str] = field(default_factory=list)
     link_flags: list[str] = field(default_factory=list)
     libraries: list[str] = field(default_factory=list)  # By the names that pkg-config knows.
@@ -77,6 +109,7 @@ class BuildSpec:
     # cannot be marked as secret. So by default only the operations on a secret key are audited.
     audit_secret_key_only: bool = False
     accepted_findings: list[AcceptedFinding] = field(default_factory=list)
+    ignored_padding: IgnoredPadding | None = None
     functions: dict[str, InnerFunction] = field(default_factory=dict)
     outside_common_code: bool = False
     private_shake: bool = False
@@ -138,6 +171,8 @@ class Implementation:
     # With the symmetric code that its authors ship, if that differs from `spec`.
     own_spec: Callable[[], BuildSpec] | None = None
     stated_kind: Kind | None = None  # The kind that an external folder's META.yml states.
+    sizes: dict[str, int] = field(default_factory=dict)  # Known without fetching its package.
+    conformance: tuple[VectorFiles, ...] = ()
 
     @property
     def primitive(self) -> Primitive:

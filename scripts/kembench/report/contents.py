@@ -13,6 +13,7 @@ from kembench.report.opening import best, findings, trust
 from kembench.report.tables import (
     audit,
     checks,
+    conformance,
     encryption,
     fit,
     inner_functions,
@@ -46,7 +47,7 @@ CHAPTERS = {
     "Profiles": [profile],
     "Constant time": [audit],
     "Encryption and failures": [encryption],
-    "What was run": [checks],
+    "What was run": [conformance, checks],
 }
 
 

@@ -15,6 +15,7 @@ from kembench.model.run import BuildInfo, RunInfo, TimingInfo
 from kembench.report import literature
 from kembench.report.document import Code, Paragraph
 from kembench.report.setting import origin
+from kembench.report.tables import checks
 from kembench.util.text import listing, span, whole
 
 Sentence = str | tuple[str, ...]  # In parts, if some of it is code.
@@ -227,6 +228,8 @@ def _checks(data: ReportData, rows: list[Row]) -> Iterator[str]:
         yield (f"Each measured binary{but} reproduced its known-answer tests.")
     else:
         yield "No known-answer tests were checked."
+    if any(row.entry.checks for row in rows):
+        yield f"Each was checked with {checks.counted(rows)}."
     if failed := [row for row in data.rows if row.failed]:
         yield (
             f"The code of {_names(failed)} failed in at least one build, and has no values there."

@@ -7,4 +7,5 @@ SAMPLE_COLUMNS += ["latency", "drift", "ratio", "value", "ns", "kept", "input", 
 PROFILE_COLUMNS = [*KEY_COLUMNS, "operation", "basis", "function", "group", "self", "inclusive"]
 SYMBOL_COLUMNS = [*KEY_COLUMNS, "symbol", "section", "origin", "bytes"]
 AUDIT_COLUMNS = [*KEY_COLUMNS, "operation", "kind", "function", "place", "verdict", "reason"]
+CONFORMANCE_COLUMNS = [*KEY_COLUMNS, "source", "kind", "passed", "failed", "skipped"]
 TIMELINE_COLUMNS = [*KEY_COLUMNS, "operation", "instructions", "stack", "heap", "heap_extra"]

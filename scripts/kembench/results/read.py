@@ -52,6 +52,7 @@ _LAYOUTS = {
     "symbols.csv": _FileLayout(columns.SYMBOL_COLUMNS, ["bytes"]),
     "memory.csv.gz": _FileLayout(columns.TIMELINE_COLUMNS, columns.TIMELINE_COLUMNS[4:]),
     "audit.csv": _FileLayout(columns.AUDIT_COLUMNS, optional=["verdict", "reason"]),
+    "conformance.csv": _FileLayout(columns.CONFORMANCE_COLUMNS, columns.CONFORMANCE_COLUMNS[5:]),
 }
 _MAY_BE_EMPTY = ("value", "low", "high")
 _FRACTIONAL = (*_MAY_BE_EMPTY, "self", "inclusive", "latency", "drift", "ratio", "ns")
@@ -110,9 +111,13 @@ class Results:
         counts = self.summary.value[self.summary.metric.isin(names)]
         return self._table("audit.csv", expected=bool(counts.sum()))
 
+    @cached_property
+    def conformance(self) -> pd.DataFrame:
+        return self._table("conformance.csv", self._has("vectors_passed"))
+
     def load(self) -> None:
         """Read every file now, so that `problems` is complete."""
-        for name in ("samples", "profiles", "symbols", "timeline", "audit"):
+        for name in ("samples", "profiles", "symbols", "timeline", "audit", "conformance"):
             getattr(self, name)
 
     def _has(self, *names: str) -> bool:

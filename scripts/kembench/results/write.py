@@ -16,6 +16,7 @@ _TABLES = {
     "profiles.csv": columns.PROFILE_COLUMNS,
     "symbols.csv": columns.SYMBOL_COLUMNS,
     "audit.csv": columns.AUDIT_COLUMNS,
+    "conformance.csv": columns.CONFORMANCE_COLUMNS,
     "memory.csv.gz": columns.TIMELINE_COLUMNS,
 }
 

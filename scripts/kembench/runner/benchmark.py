@@ -7,6 +7,7 @@ from typing import Any
 
 from kembench.build.plan import Program
 from kembench.model.failure import Failure, as_failure
+from kembench.model.note import Level
 from kembench.model.run import Entry, EntryResults
 from kembench.model.scheme import Implementation
 from kembench.model.status import Status
@@ -25,6 +26,13 @@ class Benchmark:
     program: Program = field(init=False)
     runner: Runner = field(init=False)
     verified: bool = False
+    # The rest is what verification learns.
+    sizes: dict[str, int] = field(default_factory=dict)
+    is_self_contained: bool | None = None
+    # By operation: a digest of its valid inputs, and one of its results on invalid ones.
+    invalid_results: dict[str, tuple[str, str]] = field(default_factory=dict)
+    same_as: str = ""  # The scheme of the catalogue whose bytes an added one gives.
+    agrees_with_catalogue: bool = False  # On invalid inputs too.
 
     def __str__(self) -> str:
         return f"{self.entry.scheme} {self.entry.implementation}"
@@ -36,6 +44,10 @@ class Benchmark:
     @property
     def ok(self) -> bool:
         return self.entry.status == Status.OK
+
+    @property
+    def is_unsafe(self) -> bool:
+        return any(note.level == Level.UNSAFE for note in self.entry.notes)
 
     @property
     def operations(self) -> list[str]:
@@ -58,6 +70,11 @@ class Benchmark:
             self.results.files[entry.log] = failure.report
         colour = "red" if failure.status.is_failure else "yellow"
         say(f"{self} ({entry.build}): {failure.status}: {failure.detail}", colour)
+
+    def fail_verification(self, failure: Failure) -> None:
+        """For a fault that shows only beside other implementations."""
+        self.results.quantities, self.verified = [], False
+        self.fail(failure)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:

@@ -2,13 +2,15 @@
 
 import math
 import re
-import signal
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from kembench.build.plan import Program
+from kembench.model.failure import Failure
 from kembench.model.primitive import DEFAULT_MESSAGE_BYTES
+from kembench.model.status import Status
 from kembench.runner.protocol import Reply, runner_arguments
 from kembench.targets.base import OUTPUT_BYTES, Target
 
@@ -17,6 +19,8 @@ _RECORD_BYTES = 12 << 20  # More than the largest KAT record of UOV.
 # No command makes more key pairs and round trips than this, unless it is told how long to expect.
 _MOST_ROUND_TRIPS = 40
 _SLOW_SECONDS = 0.5  # For a key pair and a round trip. The timeout itself allows for less.
+
+StepResult = tuple[dict[str, Any], dict[str, Any] | Failure]
 
 
 @dataclass
@@ -27,6 +31,7 @@ class Runner:
     target: Target
     timeout: float  # For one command, in seconds.
     message_bytes: int = DEFAULT_MESSAGE_BYTES
+    protects_registers: bool = False  # The scheme does not keep them, so the runner must.
     path: str = field(init=False)
     _record_seconds: float = 0  # What one KAT record took, if that is slow.
     _has_inputs: bool = False
@@ -42,7 +47,10 @@ class Runner:
     @property
     def options(self) -> dict[str, int]:
         """The options that every command gets."""
-        return {"message_bytes": self.message_bytes} if self.program.primitive.has_messages else {}
+        options = (
+            {"message_bytes": self.message_bytes} if self.program.primitive.has_messages else {}
+        )
+        return options | ({"protect": 1} if self.protects_registers else {})
 
     def _illegal_instruction(self) -> str:
         """Explain a SIGILL, naming any -m flag that stands for no feature of this CPU."""
@@ -68,10 +76,8 @@ class Runner:
         limit = math.ceil(self.seconds_allowed + options.pop("expected", 0))
         arguments = runner_arguments(command, {**self.options, **options, "timeout": limit})
         result = self.target.run([self.path, *arguments], limit + _GRACE, most)
-        reply = Reply(result, [str(self.program.executable), *arguments], limit)
-        if result.status == -signal.SIGILL:
-            raise reply.failure(self._illegal_instruction())
-        return reply
+        shown = [str(self.program.executable), *arguments]
+        return Reply(result, shown, limit, self._illegal_instruction)
 
     def ask(self, command: str, **options: Any) -> list[dict[str, Any]]:
         """Run a command that answers in lines of JSON. The option `expected` is not passed on: it
@@ -81,13 +87,33 @@ class Runner:
             self.target.machine.record_pinning(answers.pop()["pinned"])
         return answers
 
+    def steps(self, command: str, options: dict[str, Any]) -> Iterator[StepResult]:
+        """Run a command that goes in steps, as bench/checks/steps.h describes. Each answer comes
+        with its step, and so does each crash or hang. The command then goes on from the next step,
+        with `options` as they are by then."""
+        start = 0
+        while True:
+            reply = self._execute(command, {**options, "from": start})
+            step: dict[str, Any] = {"step": None}
+            for answer in reply.objects_so_far():
+                if "step" in answer:
+                    step = answer
+                else:
+                    yield step, answer
+            if not (failure := reply.fault):
+                return
+            if step["step"] is None or failure.status in (Status.MISMATCH, Status.UNSUPPORTED):
+                raise failure
+            yield step, failure
+            start = step["step"] + 1
+
     def kat(self, count: int, **options: Any) -> str:
         """The runner's text of the first `count` KAT records. It also learns how slow they are."""
         primitive = self.program.primitive
         if count > 1 and primitive.has_messages:  # One signature may take many seconds.
             self.kat(1)
         options["expected"] = options.get("expected", 0) + 2 * count * self._record_seconds
-        options |= {"count": count, "generator": self.program.spec.generator}
+        options = {"count": count, "generator": self.program.spec.generator} | options
         started = time.monotonic()
         reply = self._execute("kat", options, OUTPUT_BYTES + count * _RECORD_BYTES)
         seconds = (time.monotonic() - started) / count

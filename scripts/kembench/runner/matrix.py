@@ -19,11 +19,11 @@ from kembench.model.run import Entry, EntryResults
 from kembench.model.scheme import BuildSpec, Implementation
 from kembench.model.status import Status
 from kembench.model.symmetric import settings_named
-from kembench.runner import borrowed, exchange, fastest, round_trips
+from kembench.runner import agreement, borrowed, exchange, fastest, round_trips, same_sizes
 from kembench.runner.benchmark import Benchmark
 from kembench.runner.client import Runner
 from kembench.runner.resolve import Resolver
-from kembench.runner.verify import verify
+from kembench.runner.verify import check_known_answers, verify
 from kembench.targets.base import Target
 from kembench.targets.connect import connect
 from kembench.util import progress
@@ -79,8 +79,7 @@ class BuildMatrix:
         self._specs: dict[Benchmark, BuildSpec] = {}
         start = partial(Runner, target=target, timeout=self._timeout)
         self._resolver = Resolver(target.machine, start, options.prefixes, options.selection.added)
-        # What each library is checked against. Unless that was selected too, it is not measured.
-        self._references: dict[Benchmark, Benchmark] = {}
+        self._references: dict[Benchmark, Benchmark] = {}  # What each library is checked against.
         self.benchmarks += [self._new(each, plan) for plan in self.plans for each in chosen]
         for name in self._resolver.unused_libraries(chosen, self._specs.values()):
             self.note(f"Nothing selected uses --library {name}. Add --impl {name} to measure it.")
@@ -147,12 +146,17 @@ class BuildMatrix:
         entry.form = program.spec.form if implementation.primitive.has_messages else None
         entry.flags = shlex.join(program.flags)
         if reference := implementation.reference:
-            key = reference.scheme, reference.name, entry.build
-            known = [each for each in self._specs if each.entry.key == key]
-            self._references[benchmark] = known[0] if known else self._new(reference, plan)
-            if not known:
-                with self._references[benchmark].attempt():
-                    self._plan(self._references[benchmark], plan)
+            self._references[benchmark] = self._apart(reference, plan)
+
+    def _apart(self, implementation: Implementation, plan: Plan) -> Benchmark:
+        """A benchmark that another is checked against. It has a row only if it was selected."""
+        key = implementation.scheme, implementation.name, plan.toolchain.name
+        if known := [each for each in self._specs if each.entry.key == key]:
+            return known[0]
+        benchmark = self._new(implementation, plan)
+        with benchmark.attempt():
+            self._plan(benchmark, plan)
+        return benchmark
 
     @property
     def _with_references(self) -> list[Benchmark]:
@@ -190,8 +194,12 @@ class BuildMatrix:
         for benchmark in self.running:
             with benchmark.attempt():
                 self._plan(benchmark, plans[benchmark.entry.build])
-        planned = self._with_references
-        self.build_programs((each.program for each in planned), "Building with {build}")
+        self._start(self._with_references, "Building with {build}")
+
+    def _start(self, benchmarks: list[Benchmark], title: str) -> None:
+        """Build the programs that are planned, and give each benchmark its runner."""
+        planned = [each for each in benchmarks if each.ok and not each.entry.sha256]
+        self.build_programs((each.program for each in planned), title)
         for benchmark in planned:
             with benchmark.attempt():
                 benchmark.program.require_built()
@@ -200,13 +208,26 @@ class BuildMatrix:
                     benchmark.program, self.target, self._timeout, self.message_bytes
                 )
 
+    def verified_apart(self, implementation: Implementation, like: Benchmark) -> Benchmark:
+        """An implementation of the catalogue in the build of `like`, that has matched its KATs."""
+        reference = self._apart(implementation, like.program.plan)
+        self._start([reference], f"Building {implementation.scheme} to compare with")
+        if not reference.ok:
+            raise Failure(reference.entry.status, f"{reference}: {reference.entry.detail}")
+        check_known_answers(reference)
+        return reference
+
     def verify(self) -> None:
         work = partial(verify, seconds=self._seconds)
         progress.each("Verifying", self._with_references, work, self.target.jobs)
         for benchmark in filter(self._references.__contains__, self.running):
             with benchmark.attempt():
                 exchange.check(benchmark, self._references[benchmark])
+        for benchmark in (each for each in self.running if each.implementation.external):
+            with benchmark.attempt():
+                same_sizes.compare(benchmark, partial(self.verified_apart, like=benchmark))
         self._resolver.after_verifying()
+        agreement.check(self.running)
         for benchmark in self.running:
             if benchmark.program.toolchain.symmetric.keeps_own:
                 borrowed.note(benchmark)

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import signal
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,14 +38,26 @@ class Reply:
     result: ProcessResult
     command: list[str]
     timeout: float
+    illegal_instruction: Callable[[], str] | None = None  # Explains a SIGILL.
 
     def failure(self, detail: str, status: Status = Status.CRASHED, more: str = "") -> Failure:
         return Failure(status, detail, f"$ {shlex.join(self.command)}\n{self.result.stderr}{more}")
 
+    @property
+    def fault(self) -> Failure | None:
+        """Why the command did not run to its end, if it did not."""
+        try:
+            self._text()
+        except Failure as failure:
+            return failure
+        return None
+
     def _text(self) -> str:
-        status, stdout = self.result.status, self.result.stdout
+        status, stdout, stderr = self.result.status, self.result.stdout, self.result.stderr
         if status == 0 and stdout.endswith(_END_OF_RESULTS):
             return stdout.removesuffix(_END_OF_RESULTS)
+        if status == -signal.SIGILL and self.illegal_instruction:
+            raise self.failure(self.illegal_instruction())
         if status == -signal.SIGALRM:
             detail = f"no end after {self.timeout:.0f} s (--timeout allows more)"
             raise self.failure(detail, Status.TIMEOUT)
@@ -52,8 +65,12 @@ class Reply:
             raise self.failure(
                 _CAUSES.get(status) or signal.strsignal(-status) or f"signal {-status}"
             )
-        if reasons := re.findall(r"^runner: (.{1,300})", self.result.stderr, re.MULTILINE):
+        if reasons := re.findall(r"^runner: (.{1,300})", stderr, re.MULTILINE):
             raise self.failure(reasons[-1], _STATUS_OF_EXIT.get(status, Status.CRASHED))
+        if found := re.search(
+            r"^SUMMARY: (\w+Sanitizer: [\w-]+).*?( in \S+)?$", stderr, re.MULTILINE
+        ):
+            raise self.failure("".join(found.groups("")))
         raise self.failure(f"it exited with status {status}")
 
     def _malformed(self, text: str) -> Failure:
@@ -62,8 +79,15 @@ class Reply:
 
     def objects(self) -> list[dict[str, Any]]:
         """The non-empty objects of a reply in lines of JSON."""
+        return self._parsed(self._text())
+
+    def objects_so_far(self) -> list[dict[str, Any]]:
+        """The same for a command that may have been cut short."""
+        return self._parsed(self.result.stdout.rpartition("\n")[0])
+
+    def _parsed(self, text: str) -> list[dict[str, Any]]:
         objects = []
-        for line in self._text().splitlines():
+        for line in text.splitlines():
             try:
                 objects.append(json.loads(line))
             except (ValueError, RecursionError):

@@ -3,14 +3,11 @@
 import hashlib
 import math
 import os
-import re
 
 from pydantic import BaseModel
 
-from kembench.build import symbols
-from kembench.model.primitive import DEFAULT_MESSAGE_BYTES
+from kembench.runner import verified
 from kembench.runner.benchmark import Benchmark
-from kembench.util import tools
 from kembench.util.cache import CacheFile
 from kembench.util.errors import UsageError
 from kembench.util.hashing import digest
@@ -19,10 +16,7 @@ GOAL = 4000
 _SECONDS, _QUICK_SECONDS, _EMULATED_SECONDS = 2.0, 0.2, 0.05
 _SECONDS_VARIABLE = "KEMBENCH_ROUND_TRIP_SECONDS"
 _LEAST, _LEAST_WITHOUT_KAT = 2, 10  # Made however long they take, each on a new key pair.
-_WALL_TIME_FACTOR = 6  # Allows for key generation and a busy machine: see bench/checks/verify.c.
-
-_NEEDED = re.compile(r"^\s*(?:NEEDED|name)\s+(?:.*/)?(\S+)", re.MULTILINE)  # ELF, or Mach-O.
-_C_LIBRARY = re.compile(r"lib(c|m|dl|rt|pthread|gcc_s|System)\.|ld-|dyld$")
+_WALL_TIME_FACTOR = 6  # Allows for key generation and a busy machine: see bench/checks/steps.h.
 
 
 class PassedRoundTrips(BaseModel):
@@ -48,28 +42,10 @@ def seconds_allowed(*, quick: bool, emulated: bool) -> float:
 
 
 def _cache_file(benchmark: Benchmark) -> CacheFile[PassedRoundTrips]:
-    spec, machine = benchmark.program.spec, benchmark.runner.target.machine
-    key = (
-        benchmark.entry.sha256,
-        (machine.target, machine.cpu, machine.os, sorted(machine.features)),
-        (spec.generator, sorted(spec.kats.items()), benchmark.entry.kat_records),
-        (GOAL, benchmark.runner.options, benchmark.all_operations, list(map(digest, spec.vectors))),
-    )
-    return CacheFile("verified", key, PassedRoundTrips)
-
-
-def _is_self_contained(benchmark: Benchmark) -> bool:
-    """Whether the binary alone decides what it does: it loads no shared library but the C library,
-    and draws no random bytes but the runner's."""
-    toolchain, program = benchmark.program.toolchain, benchmark.program
-    headers = tools.answer(toolchain.tool("objdump"), "-p", str(program.executable))
-    own = program.own_objects
-    return (
-        bool(headers)
-        and all(map(_C_LIBRARY.match, _NEEDED.findall(headers)))
-        and "dlopen" not in symbols.table(toolchain, own).undefined
-        and not symbols.private_generator(toolchain, program.executable, own)
-    )
+    spec = benchmark.program.spec
+    kats = spec.generator, sorted(spec.kats.items()), benchmark.entry.kat_records
+    key = kats, GOAL, benchmark.all_operations, list(map(digest, spec.vectors))
+    return verified.cache_file(benchmark, key, PassedRoundTrips)
 
 
 def check(benchmark: Benchmark, seconds: float) -> PassedRoundTrips:
@@ -82,8 +58,6 @@ def check(benchmark: Benchmark, seconds: float) -> PassedRoundTrips:
         or passed.first_record != first_record
         or (passed.round_trips < GOAL and passed.seconds < seconds)
     ):
-        if benchmark.runner.options.get("message_bytes") == 0:  # It has no byte to change.
-            benchmark.runner.ask("check", least=_LEAST, message_bytes=DEFAULT_MESSAGE_BYTES)
         counts = benchmark.runner.ask(
             "check",
             expected=_WALL_TIME_FACTOR * seconds,
@@ -93,7 +67,7 @@ def check(benchmark: Benchmark, seconds: float) -> PassedRoundTrips:
             **dict.fromkeys(benchmark.all_operations + benchmark.implementation.loaded_forms, 1),
         )[0]
         passed = PassedRoundTrips(**counts, seconds=seconds, first_record=first_record)
-        if _is_self_contained(benchmark):
+        if verified.is_self_contained(benchmark):
             cached.write(passed)
     benchmark.entry.round_trips, benchmark.entry.key_pairs = passed.round_trips, passed.key_pairs
     return passed

@@ -92,5 +92,4 @@ def check_agreement(first_records: dict[Benchmark, KatRecord]) -> None:
         try:
             _compare(benchmark, first_records[benchmark], other, first_records[other])
         except Failure as failure:
-            benchmark.results.quantities, benchmark.verified = [], False
-            benchmark.fail(failure)
+            benchmark.fail_verification(failure)

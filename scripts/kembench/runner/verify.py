@@ -1,4 +1,4 @@
-"""Check a binary's sizes, KATs and round trips before anything is measured."""
+"""Check a binary's sizes, KATs, round trips and faults before anything is measured."""
 
 import hashlib
 import math
@@ -11,7 +11,7 @@ from kembench.model import metrics, notes
 from kembench.model.failure import Failure
 from kembench.model.run import Quantity
 from kembench.model.status import Status
-from kembench.runner import added_kats, round_trips
+from kembench.runner import added_kats, faults, round_trips
 from kembench.runner.benchmark import Benchmark
 from kembench.runner.client import Runner
 from kembench.util.cache import CacheFile, code_version
@@ -21,7 +21,7 @@ from kembench.util.student import t_quantile
 
 def _check_sizes(benchmark: Benchmark) -> dict[str, int]:
     sizes = benchmark.runner.ask("info")[0]
-    for name, size in benchmark.program.spec.sizes.items():
+    for name, size in (benchmark.implementation.sizes | benchmark.program.spec.sizes).items():
         if sizes[name] != size:
             raise Failure(
                 Status.KAT_FAILED, f"{name} has {sizes[name]} bytes; META.yml says {size}"
@@ -135,18 +135,26 @@ def _mean_signature(passed: round_trips.PassedRoundTrips, most: int) -> Quantity
     return metrics.quantity("", "sig_bytes_mean", mean, Status.OK, low, high)
 
 
+def check_known_answers(benchmark: Benchmark) -> None:
+    if benchmark.entry.kat:
+        return
+    benchmark.sizes = _check_sizes(benchmark)
+    if benchmark.program.spec.checksum:
+        added_kats.check_checksum(benchmark)
+    if benchmark.program.spec.kats:
+        _check_kats(benchmark)
+    if benchmark.program.spec.vectors:
+        _check_vectors(benchmark)
+    benchmark.entry.kat = benchmark.entry.kat or "none"
+
+
 def verify(benchmark: Benchmark, seconds: float) -> None:
     """Run every check on one benchmark, allowing `seconds` for its round trips."""
     with benchmark.attempt():
-        sizes = _check_sizes(benchmark)
-        if benchmark.program.spec.checksum:
-            added_kats.check_checksum(benchmark)
-        if benchmark.program.spec.kats:
-            _check_kats(benchmark)
-        if benchmark.program.spec.vectors:
-            _check_vectors(benchmark)
-        benchmark.entry.kat = benchmark.entry.kat or "none"
+        check_known_answers(benchmark)
+        sizes = benchmark.sizes
         passed = round_trips.check(benchmark, seconds)
+        faults.check(benchmark, seconds)
         _check_common_code(benchmark)
         benchmark.entry.outputs = _outputs(benchmark)
         benchmark.results.quantities += [

@@ -45,6 +45,10 @@ class Target(ABC):
     def install(self, binary: Path) -> str:
         """Copy a binary to where no build can change it, and return its path there."""
 
+    def upload(self, file: Path) -> str:
+        """The same for a file that a binary reads."""
+        return self.install(file)
+
     @abstractmethod
     def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> ProcessResult:
         """Run an installed binary in a scratch folder. One that outlasts `timeout` ends as if by

@@ -25,7 +25,7 @@ PLATFORM = Platform(
     compile_flags=(*DEBUG_FLAGS, *SECTION_FLAGS, f"-isystem{_FOLDER / 'include'}"),
     link_flags=(
         *("--specs=rdimon.specs", "-nostartfiles", "-static", "-T", str(_FOLDER / "board.ld")),
-        "-Wl,--gc-sections,--wrap=fprintf,--wrap=vfprintf",
+        "-Wl,--gc-sections,--wrap=fprintf,--wrap=vfprintf,--wrap=snprintf",
     ),
     static=True,
     tool_prefix="arm-none-eabi-",
@@ -86,6 +86,9 @@ class CortexM4(Local):
     def install(self, binary: Path) -> str:
         _check_fit(binary)
         return super().install(binary)
+
+    def upload(self, file: Path) -> str:
+        return super().install(file)
 
     def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> ProcessResult:
         words = "\n".join(command[1:]).replace(",", ",,")  # QEMU's options double their commas.

@@ -94,7 +94,7 @@ class Remote(Target):
             "wait $!; kill -9 -$!\n"
             f'read status <status || {{ kill -9 "$(cat pid)"; status={128 + signal.SIGALRM}; }}\n'
             f"said=$(if [ -s log ]; then tail -c {LOG_BYTES} log; fi; echo .); rm -f log\n"
-            f'if [ "$status" -lt 128 ]; then head -c {most + 1} out; fi; rm -f out\n'
+            f"head -c {most + 1} out; rm -f out\n"
             f'echo {self._divider}; printf %s "${{said%.}}"; exit $status',
             timeout,
         )

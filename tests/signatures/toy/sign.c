@@ -27,6 +27,14 @@ enum {
     OPENS_NOTHING,
     CRASHES_ON_FORGERY,
     WRONG_KAT,
+    IGNORES_A_BYTE_OF_MESSAGE,
+    IGNORES_MESSAGE_PAST_64K,
+    IGNORES_PADDING,
+    ACCEPTS_LONGER,
+    CRASHES_WHEN_EMPTY,
+    READS_BEFORE_CHECKING_LENGTH,
+    COPIES_MESSAGE_LAST,
+    REFUSES_LONG_MESSAGES,
 };
 #ifndef FAULT
 #define FAULT NONE
@@ -56,6 +64,12 @@ static void hash(uint8_t *out, const uint8_t *pk, const uint8_t *salt, const uin
     shake256_inc_absorb(&sponge, pk, FAULT == IGNORES_KEY ? 0 : 32);
     shake256_inc_absorb(&sponge, salt, SALT);
     mlen = FAULT == IGNORES_END_OF_MESSAGE && mlen > 32 ? 32 : mlen;
+    mlen = FAULT == IGNORES_MESSAGE_PAST_64K ? (uint16_t)mlen : mlen;
+    if (FAULT == IGNORES_A_BYTE_OF_MESSAGE && mlen > 544) {
+        shake256_inc_absorb(&sponge, m, 544);
+        m += 545;
+        mlen -= 545;
+    }
     shake256_inc_absorb(&sponge, m, FAULT == IGNORES_MESSAGE ? 0 : mlen);
     shake256_inc_finalize(&sponge);
     shake256_inc_squeeze(out, length_of(salt) - SALT, &sponge);
@@ -94,9 +108,15 @@ static int sign(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, con
         shake256(state, sizeof state, state, sizeof state);
     } while (state[0] % 4 != 0);
 #endif
+    if (FAULT == REFUSES_LONG_MESSAGES && mlen > 10000) {
+        return -1;
+    }
     randombytes(sig, SALT);
     sig[1] ^= FAULT == WRONG_KAT;
     hash(sig + SALT, pk, sig, m, mlen);
+    if (FAULT == IGNORES_PADDING) {
+        memset(sig + CRYPTO_BYTES - 8, 0, 8);
+    }
     *siglen = length_of(sig) + (FAULT == OVERSTATES_LENGTH);
     if (FAULT == OVERRUNS) {
         sig[CRYPTO_BYTES] = 0;
@@ -108,11 +128,22 @@ static int sign(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, con
 static int verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
                   const uint8_t *pk) {
     uint8_t right[CRYPTO_BYTES];
+    if (FAULT == CRASHES_WHEN_EMPTY && siglen == 0) {
+        abort();
+    }
+    if (siglen < SALT || siglen > CRYPTO_BYTES + 8 * (FAULT == ACCEPTS_LONGER)) {
+        return -1;
+    }
     const size_t length = FAULT == TRUSTS_LENGTH ? siglen : length_of(sig);
-    const size_t compared = FAULT == IGNORES_END_OF_SIGNATURE ? 32 : length - SALT;
+    const size_t compared =
+        FAULT == IGNORES_END_OF_SIGNATURE ? 32 : length - SALT - 8 * (FAULT == IGNORES_PADDING);
+    const int has_length =
+        siglen == length || FAULT == IGNORES_LENGTH || (FAULT == ACCEPTS_LONGER && siglen > length);
     hash(right, pk, sig, m, mlen);
-    const int differs =
-        (siglen != length && FAULT != IGNORES_LENGTH) || memcmp(right, sig + SALT, compared) != 0;
+    if (FAULT == READS_BEFORE_CHECKING_LENGTH) {
+        (void)*(const volatile uint8_t *)(sig + length - 1);
+    }
+    const int differs = !has_length || memcmp(right, sig + SALT, compared) != 0;
     if (differs && FAULT == CRASHES_ON_FORGERY) {
         abort();
     }
@@ -129,9 +160,12 @@ static int verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t ml
 #ifdef ATTACHED /* The message comes first. */
 int crypto_sign(uint8_t *sm, unsigned long long *smlen, const uint8_t *m, unsigned long long mlen,
                 KEY) {
-    size_t length;
+    size_t length = 0;
+    if (FAULT == COPIES_MESSAGE_LAST) {
+        memset(sm, 0, mlen);
+    }
     const int status = sign(sm + mlen, &length, m, mlen, key);
-    memcpy(sm, m, mlen);
+    memmove(sm, m, mlen);
     *smlen = mlen + length;
     return status || HAS_CONTEXT;
 }

@@ -54,23 +54,35 @@ def calls_source(calls: CallTexts, api: Api, header: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _wrapper(entry: EntryPoint, name: str) -> list[str]:
+def _wrapper(entry: EntryPoint, name: str, *, in_context: bool = False) -> list[str]:
     """A function with NIST's parameters, and lengths of type size_t, that calls the scheme's."""
     function, types = entry.function, list(entry.types)
     arguments, before, after = function.arguments, "", ""
     for at, (kind, argument) in enumerate(zip(entry.types, function.arguments, strict=True)):
         if argument.endswith("len") and kind.endswith("*") and not kind.startswith("size_t"):
-            before, after = f"{kind[:-1]}length = *{argument}; ", f"*{argument} = length; "
+            before = f"size_t *const volatile result = {argument}; {kind[:-1]}length = *result; "
+            after = "*result = length; "
             arguments[at] = "&length"
     if entry.has_context:
-        types[-1:-1], arguments[-1:-1] = ["const uint8_t *", "size_t"], ['(const uint8_t *)""', "0"]
+        types[-1:-1] = ["const uint8_t *", "size_t"]
+        arguments[-1:-1] = ["ctx", "ctxlen"] if in_context else ['(const uint8_t *)""', "0"]
+    parameters = list(function.parameters)
+    parameters[-1:-1] = ["const uint8_t *ctx", "size_t ctxlen"] * in_context
     call = f"{entry.symbol}({', '.join(arguments)}){', 0' * entry.is_void}"
     return [
         f"{'void' if entry.is_void else 'int'} {entry.symbol}({', '.join(types)});",
-        f"static inline int {name}({', '.join(function.parameters)}) {{",
+        f"static inline int {name}({', '.join(parameters)}) {{",
         f"    {before}const int status = ({call}); {after}return status;",
         "}",
     ]
+
+
+def _in_context(entry: EntryPoint) -> list[str]:
+    """The same for test vectors, which may have a context string."""
+    if not entry.has_context or entry.function not in nist.DETACHED.functions:
+        return []
+    name = f"{entry.function.operation}_in_context"
+    return [*_wrapper(entry, name, in_context=True), f"#define KEMBENCH_{name.upper()} {name}"]
 
 
 def header(sizes: dict[str, int], entries: list[EntryPoint], namespace: str, setup: bool) -> str:
@@ -79,6 +91,7 @@ def header(sizes: dict[str, int], entries: list[EntryPoint], namespace: str, set
     lines += [f"#define CRYPTO_{name} {size}" for name, size in sizes.items()]
     names = [f"call_{entry.function.operation}" for entry in entries]
     lines += [line for each in zip(entries, names, strict=True) for line in _wrapper(*each)]
+    lines += [line for entry in entries for line in _in_context(entry)]
     if setup:
         lines += [
             f"void {SETUP}(void);",

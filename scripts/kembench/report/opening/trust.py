@@ -14,6 +14,7 @@ from kembench.model.note import Level
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.report.footnotes import NOISY
+from kembench.report.tables import checks
 from kembench.results.columns import KEY_COLUMNS
 from kembench.results.read import UNRECORDED
 from kembench.util.text import capitalised, listing
@@ -66,7 +67,10 @@ def _on_checks(data: ReportData) -> Iterator[str]:
     count = f"All {len(passed)}" if passed == data.rows else f"{len(passed)} of {len(data.rows)}"
     what = "builds of implementations" if len(data.builds) > 1 else "implementations"
     sentence = f"{count} {what}" if passed != data.rows or len(passed) > 1 else "The implementation"
-    sentence += " passed the checks of correctness"
+    counts = checks.counted(passed)
+    sentence += (
+        f" passed {counts}{' each' * (len(passed) > 1)}" if counts else " passed verification"
+    )
     if unchecked := [row for row in passed if row.entry.kat == "none"]:
         schemes = listing((row.scheme for row in unchecked), _MOST_NAMES)
         sentence += f", but {schemes} had no known-answer test"
