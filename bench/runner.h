@@ -5,14 +5,6 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#if defined(__SANITIZE_ADDRESS__)
-#define HAS_ADDRESS_SANITIZER 1
-#elif defined(__has_feature)
-#define HAS_ADDRESS_SANITIZER __has_feature(address_sanitizer)
-#else
-#define HAS_ADDRESS_SANITIZER 0
-#endif
-
 /* The exit statuses of a failure. They avoid those that a scheme is likely to pass to exit(). */
 enum failure {
     FAILED_USAGE = 70,

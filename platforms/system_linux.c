@@ -10,8 +10,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "runner.h"
-
 static bool pin(int core) {
     cpu_set_t cores;
     CPU_ZERO(&cores);

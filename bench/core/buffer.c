@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "platform.h"
 #include "runner.h"
 
 /* AddressSanitizer is told that the bytes between buffers belong to none. */

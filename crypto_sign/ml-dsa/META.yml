@@ -29,7 +29,10 @@ implementations:
     kind: vectorised
     architecture: x86_64
     features: [avx2, popcnt]
-    notes: ["Its verifier leaves out FIPS 204's check of the norm of z."]
+    notes:
+      - &avx2-verifier >-
+        Its AVX2 verifier leaves out FIPS 204's check of the norm of z, and refuses a valid signature
+        whose hint applies to a low part of zero.
   aarch64: {<<: *pqclean, kind: vectorised, architecture: aarch64, features: [asimd]}
   mldsa-native: &native
     package: aws-lc-sys
@@ -62,7 +65,7 @@ implementations:
     library: aws-lc
     path: "{family}/library"
     defines: ["ML_DSA_SET={size}"]
-  liboqs: {<<: *library, library: liboqs}
+  liboqs: {<<: *library, library: liboqs, notes: [*avx2-verifier]}
   openssl: {<<: *library, library: openssl}
 
 # The hashes are those of liboqs's tests/KATs/sig/kats.json.

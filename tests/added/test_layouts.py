@@ -15,7 +15,9 @@ from kembench.util.errors import UsageError
 from support import kembench
 
 MATCHED = "ok: 10 KAT record(s), common Keccak"
-NO_KAT = "ok: no KAT, common Keccak"
+NO_KAT = """ok: no KAT, common Keccak
+  At most CPA-secure, since it does not reject: the secret of an invalid ciphertext depends on no \
+secret key."""
 
 
 def test_a_nist_submission_goes_through_a_run_untouched(tmp_path):
@@ -175,7 +177,7 @@ def test_a_dangling_link_is_named_and_fails_only_the_scheme_that_needs_it(tmp_pa
     for folder in (spare, needy):
         (folder / "lost.h").symlink_to("../gone.h")
     rows = toys.verify(spare, needy).rows
-    assert rows["spare ref"].startswith(NO_KAT)
+    assert rows["spare ref"].startswith("ok: no KAT, common Keccak")
     assert rows["needy ref"].startswith("build-failed")
     assert all("lost.h is a link to ../gone.h, which does not exist" in r for r in rows.values())
 

@@ -90,7 +90,10 @@ def test_options_choose_among_the_schemes_of_a_tree(root):
 
 def test_claims_come_from_the_tree_or_from_the_option(root, tmp_path):
     assert added(root, "pqclean")["toy32 opt"].info.category == 3
-    assert added(root, "supercop")["sorted refusing"].info.security == "CCA"
+    assert added(root, "supercop")["sorted refusing"].info.security == "CPA"
+    claimed = toys.bare(tmp_path / "crypto_kem/claimed/ref").parent
+    (claimed / "goal-indcca2").touch()
+    assert added(tmp_path, "crypto_kem/claimed")["claimed ref"].info.security == "CCA"
     assert added(root, "supercop")["toy ref"].info.primitive == "sign"
     given = added(root, "pqclean/crypto_kem/toy32: Level = 5, category_note=a, b ,")["toy32 opt"]
     assert (given.info.category, given.info.category_note) == (5, "a, b")

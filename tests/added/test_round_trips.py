@@ -46,7 +46,9 @@ def runs(tmp_path_factory):
         env = {"KEMBENCH_ROUND_TRIP_SECONDS": seconds}
         done = kembench("verify", "--kem", "quick", *options, env=env)
         assert done.returncode == 0, done.stderr
-        rows = re.findall(r"^(\S+) ref .* (\d+) +(\d+) *$", done.stdout.replace(",", ""), re.M)
+        rows = re.findall(
+            r"^(\S+) ref .* (\d+) +(\d+) +\d+ +\d+ *$", done.stdout.replace(",", ""), re.M
+        )
         counts = {name: (int(trips), int(keys)) for name, trips, keys in rows}
         found.append((counts, set((root / "marks").read_text().split())))
     return found

@@ -68,7 +68,7 @@ def pqclean(folder):
 name: Toy KEM 32
 type: kem
 claimed-nist-level: 3
-claimed-security: IND-CCA2
+claimed-security: IND-CPA
 length-public-key: 32
 length-secret-key: 64
 length-ciphertext: 32

@@ -215,7 +215,7 @@ if (x[0] != 1 || crypto_sort_uint32_BYTES != 4 || crypto_kem_sorted_BYTES != 16)
     )
     write(
         root / "crypto_kem/sorted",
-        {"checksumsmall": CHECKSUMS["kem"].upper() + "\r\n", "goal-indcca2": ""},
+        {"checksumsmall": CHECKSUMS["kem"].upper() + "\r\n", "goal-indcpa": ""},
     )
     edit(
         bare(root / "crypto_kem/product/ref") / "api.h",

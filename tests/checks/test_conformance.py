@@ -2,6 +2,8 @@
 
 The added schemes call the catalogue's own ML-KEM and ML-DSA, with one thing changed around it."""
 
+import platform
+
 import pytest
 import yaml
 
@@ -63,7 +65,7 @@ def wrap(folder, scheme, header, code):
     top += f"#define INNER(name) {spec.function_prefix}##name\n"
     (folder / "outer.c").write_text(top + code)
     meta = {"function_prefix": "", "sources": list(map(str, spec.sources))}
-    meta |= {"includes": [str(spec.includes[-1])], "primitive": inner.info.primitive}
+    meta["primitive"] = inner.info.primitive
     (folder / "META.yml").write_text(yaml.safe_dump(meta))
     return ["--add", folder]
 
@@ -76,7 +78,7 @@ def results(tmp_path_factory):
     for name, changes in SIGNATURES.items():
         added += wrap(folder / name, "ml-dsa-44", "sign.h", SIGNATURE % changes)
     chosen = ["--kem", "ml-kem-512,kindi-256-3-4-2,lightsaber", "--sig", "ml-dsa-44"]
-    chosen += ["--impl", "clean,mlkem-native,mldsa-native", "--cflags=-O1"]
+    chosen += ["--impl", "clean,avx2,mlkem-native,mldsa-native", "--cflags=-O1"]
     options = "--measure", "conformance,time", *BRIEF, "--out", folder / "out"
     done = kembench("run", *chosen, *added, *options, env={"KEMBENCH_PLOTS": "0"})
     return Results(folder / "out", done)
@@ -127,11 +129,20 @@ def test_ml_dsa_is_given_context_strings_and_random_bytes(results, row):
     assert entry_of(results, *row)["status"] == "ok"
 
 
+def test_the_known_faults_of_the_avx2_ml_dsa_are_found(results):
+    if platform.machine() == "x86_64":
+        found = counts(results, "ml-dsa-44", "avx2")
+        assert found["Wycheproof", "check of the signature's norm"] == (5, 37, 0)
+        assert found["Wycheproof", "verification"][1] == 1
+        assert "test 147 of" in entry_of(results, "ml-dsa-44", "avx2")["detail"]
+    assert failing(counts(results, "ml-dsa-44", "clean")) == ["check of the secret key"]
+
+
 def test_kindi_has_its_own_vectors_and_saber_has_none(results):
-    assert results.value("kindi-256-3-4-2", "", "vectors_passed") == 17
-    assert results.value("kindi-256-3-4-2", "", "vectors_failed") == 0
-    assert results.value("kindi-256-3-4-2", "", "vectors_skipped") == 3
-    assert results.row("lightsaber", "", "vectors_passed").status == "unsupported"
+    rows = results.summary.query("implementation == 'clean'").set_index(["scheme", "metric"])
+    totals = [f"vectors_{verdict}" for verdict in ("passed", "failed", "skipped")]
+    assert [rows.value["kindi-256-3-4-2"][name] for name in totals] == [17, 0, 3]
+    assert rows.status["lightsaber"]["vectors_passed"] == "unsupported"
 
 
 def test_the_same_bytes_serve_as_a_kat(results):

@@ -52,7 +52,7 @@ def test_a_leak_is_reported(results):
 def test_what_valgrind_cannot_run_falls_back_with_a_note(results):
     entry = results.entry("toy-beyond")
     assert (entry["status"], entry["memory_method"]) == ("ok", "painting")
-    assert "AVX-512" in entry["notes"][0]["text"]
+    assert "AVX-512" in results.notes("toy-beyond")[-1]
     assert results.value("toy-beyond", "keygen", "stack") == about(2000)
 
 

@@ -172,7 +172,7 @@ def test_noise_and_failures_are_named_with_a_better_command(data):
     made.summary.loc[made.where(KINDI, ["ram"]), "status"] = "tool-failed"
     assert trust.sentences(data(made)) == [
         "21 of 24 times are ok, and the typical 95% interval is ±0.3%. 8 of 10 implementations "
-        f"passed the checks of correctness, but {KINDI} had no known-answer test.",
+        f"passed verification, but {KINDI} had no known-answer test.",
         "Failed: ml-kem-768 avx2 (crashed, logs/a.log).",
         f"A measurement failed for {KINDI} avx2: the table named implementations says why.",
         "Not ranked, being unsupported: ml-kem-1024 avx2.",

@@ -52,7 +52,7 @@ __attribute__((noinline)) static void unpack_called_work(void) {
     }
 }
 
-/* With FRAME or BLOCK, key generation is only that much stack or heap, and the keys are fixed. */
+/* With FRAME or BLOCK, key generation is only that much stack or heap, and the keys are counted. */
 #ifdef PUBLIC_SEED
 __attribute__((noinline)) static void branch_on(const uint8_t *seed) {
     KEEP(seed);
@@ -75,7 +75,10 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     free(block);
 #endif
 #if defined(FRAME) || defined(BLOCK)
+    static uint32_t count;
     memset(sk, 1, 32);
+    count++;
+    memcpy(sk, &count, sizeof count);
 #else
     randombytes(sk, 32);
 #endif

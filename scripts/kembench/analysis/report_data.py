@@ -188,10 +188,11 @@ class ReportData:
             chosen.setdefault(row.scheme, row)
         return chosen
 
-    def split(self, frame: pd.DataFrame) -> dict[Row, pd.DataFrame]:
-        """The part of one of the folder's files that belongs to each row that did not fail."""
+    def split(self, frame: pd.DataFrame, *, with_failed: bool = False) -> dict[Row, pd.DataFrame]:
+        """The part of one of the folder's files that belongs to each row."""
         parts = dict(iter(frame.groupby(KEY_COLUMNS, sort=False)))
-        return {r: parts[r.entry.key] for r in self.rows if r.entry.key in parts and not r.failed}
+        rows = (row for row in self.rows if with_failed or not row.failed)
+        return {row: parts[row.entry.key] for row in rows if row.entry.key in parts}
 
     def ratio(self, ranked: RankedRow) -> Quantity | None:
         """A row's value over the baseline's, or else over the best of its group."""

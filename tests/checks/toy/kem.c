@@ -139,7 +139,7 @@ static int differs(const uint8_t *ct, const uint8_t *again) {
     for (int i = 0; i < CT - (IS(SKIPS_LAST_BYTE) || IS(SAME_SECRET) || IS(HYBRID)); i++) {
         const int is_skipped = (IS(SKIPS_ONE_BYTE) || IS(EXPLICIT_SKIPS_ONE_BYTE)) && i == 61;
         uint8_t mask = is_skipped ? 0 : IS(SKIPS_TOP_BITS) ? 0x7F : 0xFF;
-        mask &= IS(CLOSE_CIPHERTEXTS) && i == CT - 1 && ct[0] % 3 != 0 ? 0xFE : 0xFF;
+        mask &= IS(CLOSE_CIPHERTEXTS) && i >= CT - 3 && ct[CT - i] % 3 != 0 ? 0xFE : 0xFF;
         mask &= IS(SKIPS_LAST_BITS) && i == CT - 1 ? 0x0F : 0xFF;
         any |= (ct[i] ^ again[i]) & mask;
         parity ^= ct[i] ^ again[i];

@@ -16,7 +16,7 @@ _SKIPPED = (
 
 @table("conformance", "Test vectors", main=True)
 def totals(data: ReportData) -> Table:
-    found = data.split(data.results.conformance)
+    found = data.split(data.results.conformance, with_failed=True)
 
     def cells(row: Row) -> Iterator[Cells]:
         own = found[row]
@@ -32,7 +32,7 @@ def totals(data: ReportData) -> Table:
 
 @table("conformance-kinds", "Test vectors by kind")
 def kinds(data: ReportData) -> Table:
-    found = data.split(data.results.conformance)
+    found = data.split(data.results.conformance, with_failed=True)
 
     def cells(row: Row) -> Iterator[Cells]:
         for each in found[row].to_dict("records"):
