@@ -18,9 +18,8 @@ enum {
     LEAST_SECRET_BYTES = 8, /* Shorter secrets are equal by chance. */
     FRESH_EVERY = 32,       /* This many alterations share a ciphertext. */
     BIT_TRIALS = 48,
-    /* The limits on alterations that give another valid ciphertext. NTRU-HRSS has about 3 single
-     * bits that do, for two ciphertexts in three at most, and Classic McEliece has 4% of the pairs.
-     */
+    /* The limits on alterations that give another valid ciphertext. In NTRU-HRSS a few single bits
+     * do, for two ciphertexts in three at most, and in Classic McEliece 4% of the pairs. */
     REPEATS = 192,
     MOST_VALID_BITS = 12,
     RARELY = 16,
@@ -55,8 +54,8 @@ static bool is_secret_of(const struct arguments *args, const uint8_t *secret) {
 static bool repeats_or_needs_no_key(struct arguments *sent, const struct arguments *valid,
                                     const struct arguments *other) {
     bool repeats = true, needs_no_key = true;
-    for (size_t bytes = 0; bytes < LEAST_SECRET_BYTES;
-         bytes += kembench_sizes.ss + !kembench_sizes.ss) {
+    const size_t times = kembench_sizes.ss < LEAST_SECRET_BYTES ? LEAST_SECRET_BYTES : 1;
+    for (size_t done = 0; done < times; done++) {
         encapsulate(sent, valid);
         repeats &= is_secret_of(valid, sent->buffers[SS]);
         const struct outcome outcome = decapsulate(sent->buffers[CT], other->buffers[SK]);
@@ -66,12 +65,13 @@ static bool repeats_or_needs_no_key(struct arguments *sent, const struct argumen
            (needs_no_key && found("wrong", "%s", "another secret key gives the same secret"));
 }
 
-/* In a lattice scheme that does not reject, one of these two decrypts alike under every key. */
+/* A ciphertext that is zero but for one end decrypts alike under every key of a lattice scheme. */
 static bool decrypts_without_a_secret(uint8_t *ct, const uint8_t *valid_ct) {
-    const size_t length = kembench_sizes.ct, kept = length / 16 + 1;
-    for (size_t start = 0; start < length; start += length - kept + (length == kept)) {
+    const size_t length = kembench_sizes.ct, kept = (length + 15) / 16;
+    for (size_t end = 0; end < 2; end++) {
+        const size_t start = end ? length - kept : 0;
         memset(ct, 0, length);
-        memcpy(ct + start, valid_ct + start, start + kept <= length ? kept : 0);
+        memcpy(ct + start, valid_ct + start, kept);
         if (!decapsulate_replacing(ct, (struct range){0}, (struct range){0}).failed &&
             depends_on_no_secret(ct)) {
             return true;

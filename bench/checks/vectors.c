@@ -65,18 +65,22 @@ static bool run_in_context(const struct operation *operation, struct arguments *
     return false;
 }
 
+static void print_hex(const char *name, const uint8_t *bytes, size_t length) {
+    fprintf(results, ",\"%s\":\"", name);
+    for (size_t at = 0; bytes != NULL && at < length; at++) {
+        putc("0123456789abcdef"[bytes[at] >> 4], results);
+        putc("0123456789abcdef"[bytes[at] & 15], results);
+    }
+    putc('"', results);
+}
+
 static void print_outputs(const struct operation *operation, const struct arguments *args) {
     const struct buffer *buffers = scheme_primitive()->buffers;
     fprintf(results, "{\"status\":%d,\"drawn\":%zu,\"recovered\":%zu", args->status, drawn,
             args->recovered_length);
     for (size_t i = 0; buffers[i].name; i++) {
         if (operation->writes & BUFFER(i) && (args->status == 0 || !buffers[i].length)) {
-            fprintf(results, ",\"%s\":\"", buffers[i].name);
-            for (size_t at = 0, end = bytes_in_use(args, i); at < end && at < FIELD_BYTES; at++) {
-                putc("0123456789abcdef"[args->buffers[i][at] >> 4], results);
-                putc("0123456789abcdef"[args->buffers[i][at] & 15], results);
-            }
-            putc('"', results);
+            print_hex(buffers[i].name, args->buffers[i], bytes_in_use(args, i));
         }
     }
     fputs("}\n", results);
@@ -98,8 +102,8 @@ void command_vectors(void) {
     while (read_field(file, &name) && read_field(file, &coins) && read_field(file, &context)) {
         const struct operation *operation = operation_named((const char *)name.bytes);
         for (size_t i = 0; primitive->buffers[i].name; i++) {
-            if (operation->reads & BUFFER(i)) {
-                read_field(file, &fields[i]);
+            if (operation->reads & BUFFER(i) && !read_field(file, &fields[i])) {
+                fail(FAILED_USAGE, "the file of test vectors is cut short");
             }
         }
         const size_t mlen = fields[primitive->message].length;
