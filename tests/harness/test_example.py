@@ -28,10 +28,21 @@ def test_each_format_version_opens_whole(version, folder):
         assert set(table.scheme) == set(results.info.schemes)
 
     kept = results.samples.query("kept == 1").groupby(["scheme", "implementation", "operation"])
-    for row in results.summary.query("metric == 'time'").itertuples():
+    for row in results.summary.query("metric == 'time' and status != 'kat-failed'").itertuples():
         values = kept.get_group((row.scheme, row.implementation, row.operation)).value
         cut = 0 if row.operation == "sign" else 0.25
         assert row.value == pytest.approx(trim_mean(values, cut), rel=1e-5)
+
+
+def test_format_4_keeps_the_counts_of_checks_and_a_failed_entry():
+    results = read(FOLDERS[4])
+    kindi = results.info.entries[0].checks
+    assert (kindi.altered_inputs, kindi.invalid_inputs, kindi.rejection) == (3351, 516, "shown")
+    failed = results.conformance.groupby("implementation").failed.sum()
+    assert failed["avx2"] > 0
+    wrong = results.summary.query("metric == 'time' and status == 'kat-failed'")
+    assert set(zip(wrong.scheme, wrong.implementation, strict=True)) == {("ml-dsa-44", "avx2")}
+    assert wrong.value.isna().all()
 
 
 def test_the_readme_shows_the_examples_own_table(tmp_path):

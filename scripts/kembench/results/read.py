@@ -160,7 +160,8 @@ class Results:
             return _as_written(sheet, layout)
         names = [heading.lower() for heading in sheet.header]
         present = [name for name in layout.columns if name in names]
-        frame = pd.DataFrame.from_dict(dict(sheet.body()), "index")
+        lines = dict(sheet.body())
+        frame = pd.DataFrame([dict(enumerate(cells)) for cells in lines.values()], list(lines))
         frame = frame.reindex(columns=list(map(names.index, present))).set_axis(present, axis=1)
         frame = frame.fillna("").astype(str).query("scheme != '' and implementation != ''")
         numeric = [name for name in layout.numeric if name in present]
