@@ -160,10 +160,13 @@ class Results:
             return _as_written(sheet, layout)
         names = [heading.lower() for heading in sheet.header]
         present = [name for name in layout.columns if name in names]
-        lines = dict(sheet.body())
-        frame = pd.DataFrame([dict(enumerate(cells)) for cells in lines.values()], list(lines))
-        frame = frame.reindex(columns=list(map(names.index, present))).set_axis(present, axis=1)
-        frame = frame.fillna("").astype(str).query("scheme != '' and implementation != ''")
+        positions = [names.index(name) for name in present]
+        rows = {
+            number: [cells[at] if at < len(cells) else "" for at in positions]
+            for number, cells in sheet.body()
+        }
+        frame = pd.DataFrame.from_dict(rows, "index", columns=present)
+        frame = frame.astype(str).query("scheme != '' and implementation != ''")
         numeric = [name for name in layout.numeric if name in present]
         return frame.assign(**_typed_numbers(frame[numeric], sheet))
 
