@@ -11,6 +11,7 @@ from support import ROOT, kembench
 
 EXAMPLE = ROOT / "results" / "example"
 FOLDERS = {version: ROOT / "tests" / "formats" / str(version) for version in (1, 2, 3, 4)}
+WRONG_IN_FORMAT_4 = ("ml-dsa-44", "avx2")
 
 
 def test_every_format_version_has_a_folder():
@@ -28,7 +29,9 @@ def test_each_format_version_opens_whole(version, folder):
         assert set(table.scheme) == set(results.info.schemes)
 
     kept = results.samples.query("kept == 1").groupby(["scheme", "implementation", "operation"])
-    for row in results.summary.query("metric == 'time' and status != 'kat-failed'").itertuples():
+    for row in results.summary.query("metric == 'time'").itertuples():
+        if version == 4 and (row.scheme, row.implementation) == WRONG_IN_FORMAT_4:
+            continue
         values = kept.get_group((row.scheme, row.implementation, row.operation)).value
         cut = 0 if row.operation == "sign" else 0.25
         assert row.value == pytest.approx(trim_mean(values, cut), rel=1e-5)
@@ -38,10 +41,11 @@ def test_format_4_keeps_the_counts_of_checks_and_a_failed_entry():
     results = read(FOLDERS[4])
     kindi = results.info.entries[0].checks
     assert (kindi.altered_inputs, kindi.invalid_inputs, kindi.rejection) == (3351, 516, "shown")
-    failed = results.conformance.groupby("implementation").failed.sum()
-    assert failed["avx2"] > 0
+    failed = results.conformance.groupby(["scheme", "implementation"]).failed.sum()
+    assert failed[WRONG_IN_FORMAT_4] > 0
+    assert failed["kindi-256-3-4-2", "avx2"] == 0
     wrong = results.summary.query("metric == 'time' and status == 'kat-failed'")
-    assert set(zip(wrong.scheme, wrong.implementation, strict=True)) == {("ml-dsa-44", "avx2")}
+    assert set(zip(wrong.scheme, wrong.implementation, strict=True)) == {WRONG_IN_FORMAT_4}
     assert wrong.value.isna().all()
 
 
