@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "generator.h"
+#include "heap.h"
 #include "platform.h"
 #include "profiling.h"
 #include "runner.h"
@@ -33,6 +34,7 @@ static const struct command commands[] = {
     {"time", command_time},
     {"loop", command_loop},
     {"prepare", command_prepare},
+    {"count", command_count},
     {"paint", command_paint},
     {"massif", command_massif},
     {"callgrind", command_callgrind},
@@ -78,7 +80,9 @@ static void run_on_deep_stack(const struct command *command) {
     if (pthread_attr_init(&attributes) != 0 ||
         pthread_attr_setstacksize(&attributes, COMMAND_STACK_BYTES) != 0 ||
         pthread_create(&thread, &attributes, run_command, (void *)command) != 0) {
-        fail(FAILED_USAGE, "cannot start a thread with a stack of %zu bytes", COMMAND_STACK_BYTES);
+        fail(FAILED_RUNNER,
+             "the runner has no memory for a stack of %zu bytes: raise the limit on memory",
+             COMMAND_STACK_BYTES);
     }
     pthread_join(thread, NULL);
 }
@@ -89,6 +93,7 @@ static void close_results(void) {
 }
 
 int main(int argc, char **argv) {
+    heap_taken_at_start();
     /* A scheme that crashes must leave no core file. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     results_descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, LOWEST_RESULTS_DESCRIPTOR);

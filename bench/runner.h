@@ -12,6 +12,7 @@ enum failure {
     FAILED_OVERRUN,
     FAILED_COUNTER,
     FAILED_UNSUPPORTED,
+    FAILED_RUNNER, /* The runner lacks memory or disk space, which is no fault of the scheme. */
 };
 
 #define COMMAND_STACK_BYTES ((size_t)256 << 20)

@@ -91,12 +91,14 @@ static void declassify(uint8_t *stack) {
 /* What ends up in a public output is public, such as the seed of a matrix in the public key. A
  * first call, without secrets, shows what that will be. Returns false if there is no such output.
  */
-static bool learn_public_output(const struct operation *operation, struct arguments *args) {
+static bool learn_public_output(struct prepared *prepared) {
+    const struct operation *operation = prepared->operation;
+    struct arguments *args = &prepared->args;
     const struct buffer *buffers = scheme_primitive()->buffers;
     for (size_t i = 0; buffers[i].name; i++) {
         if ((operation->writes & BUFFER(i)) && !buffers[i].is_secret && !buffers[i].is_recovered) {
             operation->run(args);
-            generator_use_fast(1);
+            input_seed(operation, prepared->input.number);
             secrets_set_public(args->buffers[i], *buffers[i].size);
             return true;
         }
@@ -115,8 +117,10 @@ static void start_declassifying(const struct operation *operation, struct argume
     current_args = args;
 }
 
-static void audit(const struct operation *operation, struct arguments *args) {
-    const bool has_public_output = learn_public_output(operation, args);
+static void audit(struct prepared *prepared) {
+    const struct operation *operation = prepared->operation;
+    struct arguments *args = &prepared->args;
+    const bool has_public_output = learn_public_output(prepared);
     secrets_each(operation, args, mark_secret);
     stack_top = __builtin_frame_address(0);
     if (has_public_output) {
@@ -138,7 +142,7 @@ void command_audit(void) {
         fail(FAILED_USAGE, "audit must run under Valgrind's memcheck");
     }
     watch_divisions();
-    each_prepared(audit);
+    each_prepared(audit, false);
     print_divisions();
 }
 #else

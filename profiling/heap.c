@@ -42,7 +42,18 @@ static bool counting, filling;
 static unsigned char filler;
 static struct heap_use use;
 
+static bool has_started;
+static size_t taken_at_start;
+
+size_t heap_taken_at_start(void) {
+    has_started = true;
+    return taken_at_start;
+}
+
 static void *remember(void *address, size_t size) {
+    if (!has_started) {
+        taken_at_start += size;
+    }
     if (!counting || address == NULL) {
         return address;
     }

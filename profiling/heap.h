@@ -15,6 +15,9 @@ struct heap_use {
 void heap_count_start(void);
 struct heap_use heap_count_stop(void);
 
+/* The bytes that were allocated before the first call of this function, which main makes. */
+size_t heap_taken_at_start(void);
+
 /* Count, and also fill each new block with this byte, unless calloc has zeroed it. */
 void heap_fill_start(unsigned char byte);
 

@@ -1,109 +1,259 @@
-/* The paint command: measure each operation's stack and heap without Valgrind. The operation runs
- * on a stack that is filled (painted) with a pattern, and the deepest word that has changed gives
- * its depth. heap.c counts what it allocates. */
-#include <pthread.h>
-#include <stdlib.h>
+/* The paint command: the most stack and heap that each operation takes, over many inputs. A call
+ * runs on a stack that is filled (painted) with a pattern, and the deepest byte that has changed
+ * gives its depth. heap.c counts what it allocates.
+ *
+ * It goes in the steps of checks/steps.h: first up to count= valid inputs, for ms=, and then the
+ * invalid ones, without the steps whose bits are set in skipped=. Only reach= bytes are searched
+ * after each call. If the last answer has `deeper`, some call went that far, and the command must
+ * be run again with a longer reach. */
+#include <inttypes.h>
 #include <string.h>
-#include <sys/mman.h>
 
+#include "checks/faults.h"
+#include "checks/steps.h"
+#include "core/arguments.h"
 #include "heap.h"
 #include "profiling.h"
 #include "runner.h"
-#include "scheme.h"
 
-#define PAINT 0xA7A7A7A7A7A7A7A7U
+#ifndef MOST_LEAKED_BYTES
+#define MOST_LEAKED_BYTES (256 << 20)
+#endif
 
 enum {
-    PAINTED_BYTES = 64 << 20,
-    WORDS = PAINTED_BYTES / sizeof(uint64_t),
-    PADDING_BYTES = 32 << 10, /* More stack than starting and ending the thread takes. */
-    START_BYTES = 1 << 20,    /* More stack than kembench_start takes. */
+    PAINT = 0xA7,
+    BLOCK_BYTES = 1024,
+    PADDING_BYTES = 8192, /* More stack than painting and searching take. */
+    FEW_INPUTS = 64,
+    MOST_INVALID = 256,
+    LEAK_CALLS = 3,
+};
+enum { STACK, HEAP, BOTH, MEASURES };
+
+struct peaks {
+    size_t inputs, allocations, most[MEASURES];
+    struct input worst[MEASURES];
+    size_t kept[LEAK_CALLS]; /* The most heap that any calls have kept, in falling order. */
+    bool overflowed;
 };
 
-struct painted_call {
-    void (*run)(struct arguments *);
-    struct arguments *args;
-    struct heap_use heap;
-};
+static uint8_t *base; /* Where an operation's stack begins. */
+static uint8_t *reach;
+static uint64_t leaked;
 
-static uint64_t *painted;
-static size_t clean_words;
-static uintptr_t base;
-
-/* This runs in place of an operation, so its frame shows where an operation's stack begins. */
 static void mark_base(struct arguments *args) {
     (void)args;
-    base = (uintptr_t)__builtin_frame_address(0) + 2 * sizeof(void *);
+#ifdef __arm__
+    __asm__ volatile("mov %0, sp" : "=r"(base));
+#else
+    base = (uint8_t *)__builtin_frame_address(0) + 2 * sizeof(void *);
+#endif
 }
 
-__attribute__((noinline)) static void run_below_padding(const struct painted_call *call) {
+__attribute__((noinline)) static void run_below_padding(void (*run)(struct arguments *),
+                                                        struct arguments *args) {
     uint8_t padding[PADDING_BYTES];
+    __asm__ volatile("" : "+r"(run) : "r"(padding) : "memory");
+    run(args);
     __asm__ volatile("" : : "r"(padding) : "memory");
-    call->run(call->args);
-    __asm__ volatile("" : : "r"(padding) : "memory");
 }
 
-/* A library's start-up may go deeper than the operation does. */
-__attribute__((noinline)) static void paint_over_start(void) {
-    const size_t here = (size_t)((uint8_t *)__builtin_frame_address(0) - (uint8_t *)painted);
-    memset((uint8_t *)painted + here - START_BYTES, (uint8_t)PAINT,
-           START_BYTES - PADDING_BYTES / 2);
-}
-
-static void *run_thread(void *argument) {
-    struct painted_call *call = argument;
-    void *volatile block = malloc(1); /* A thread's first allocation sets up its arena. */
-    free(block);
-    kembench_start();
-    paint_over_start();
-    heap_count_start();
-    run_below_padding(call);
-    call->heap = heap_count_stop();
-    return NULL;
-}
-
-static void run_on_paint(struct painted_call *call) {
-    memset(painted + clean_words, (uint8_t)PAINT, (WORDS - clean_words) * sizeof *painted);
-    pthread_attr_t attributes;
-    pthread_t thread;
-    if (pthread_attr_init(&attributes) != 0 ||
-        pthread_attr_setstack(&attributes, painted, PAINTED_BYTES) != 0 ||
-        pthread_create(&thread, &attributes, run_thread, call) != 0) {
-        fail(FAILED_USAGE, "cannot start a thread on the painted stack");
+/* The first word from `start` on that is no longer paint. */
+__attribute__((no_sanitize_address)) static uint8_t *deepest_from(uint8_t *start) {
+    static uint8_t paint[BLOCK_BYTES] __attribute__((aligned(64)));
+    if (paint[0] != PAINT) {
+        memset(paint, PAINT, sizeof paint);
     }
-    pthread_join(thread, NULL);
-    for (clean_words = 0; painted[clean_words] == PAINT; clean_words++) {
+    while (base - start >= BLOCK_BYTES && memcmp(start, paint, BLOCK_BYTES) == 0) {
+        start += BLOCK_BYTES;
+    }
+    while (start < base && *start == PAINT) {
+        start++;
+    }
+    return start - (uintptr_t)start % sizeof(void *);
+}
+
+static void paint_from(uint8_t *start) {
+    memset(start, PAINT, (size_t)(base - start));
+}
+
+/* Every call is made from this depth, so `base` holds for all. With no `args`, it is only marked.
+ */
+__attribute__((noinline)) static size_t stack_of(void (*run)(struct arguments *),
+                                                 struct arguments *args) {
+    if (args != NULL) {
+        paint_from(reach);
+    }
+    run_below_padding(run, args);
+    return args != NULL ? (size_t)(base - deepest_from(reach)) : 0;
+}
+
+static void add_kept(struct peaks *peaks, size_t bytes) {
+    leaked += bytes;
+    for (size_t i = 0; i < LEAK_CALLS; i++) {
+        const size_t other = peaks->kept[i];
+        peaks->kept[i] = bytes > other ? bytes : other;
+        bytes = bytes > other ? other : bytes;
     }
 }
 
-/* Heap that the first call keeps may be a table that it set up. Only what a second call keeps
- * counts as a leak. */
-static void paint(const struct operation *operation, struct arguments *args) {
-    struct painted_call first = {operation->run, args, {0}};
-    struct painted_call second = first;
-    run_on_paint(&first);
-    const size_t stack = base - (uintptr_t)(painted + clean_words);
-    if (first.heap.leaked > 0) {
-        run_on_paint(&second);
+/* Heap that a call keeps may be a table that it set up. So that call is made again, and only what
+ * LEAK_CALLS calls keep counts as a leak. */
+__attribute__((noinline)) static void observe(const struct operation *operation,
+                                              struct arguments *args, struct input input,
+                                              struct peaks *peaks) {
+    stack_of(mark_base, NULL);
+    for (int calls = 0; calls < LEAK_CALLS; calls++) {
+        input_seed(operation, input.number);
+        heap_count_start();
+        const size_t stack = stack_of(operation->run, args);
+        const struct heap_use heap = heap_count_stop();
+        const size_t sizes[MEASURES] = {stack, heap.peak, stack + heap.peak};
+        for (size_t i = 0; i < MEASURES; i++) {
+            if (sizes[i] > peaks->most[i] || peaks->inputs + (size_t)calls == 0) {
+                peaks->most[i] = sizes[i];
+                peaks->worst[i] = input;
+            }
+        }
+        peaks->allocations += heap.calls;
+        peaks->overflowed |= heap.overflowed;
+        add_kept(peaks, heap.leaked);
+        if (heap.leaked <= peaks->kept[LEAK_CALLS - 1]) {
+            break;
+        }
     }
-    operation_check(operation, args);
+    peaks->inputs++;
+}
+
+static void print_peaks(const struct operation *operation, const struct peaks *peaks) {
     fprintf(results,
-            "{\"operation\":\"%s\",\"stack\":%zu,\"heap\":%zu,\"leak\":%zu,\"allocations\":%zu,"
-            "\"overflowed\":%d}\n",
-            operation->name, stack, first.heap.peak, second.heap.leaked, first.heap.calls,
-            first.heap.overflowed);
+            "{\"operation\":\"%s\",\"inputs\":%zu,\"stack\":%zu,\"heap\":%zu,\"ram\":%zu,"
+            "\"leak\":%zu,\"allocations\":%zu,\"overflowed\":%d,\"worst\":[",
+            operation->name, peaks->inputs, peaks->most[STACK], peaks->most[HEAP],
+            peaks->most[BOTH], peaks->kept[LEAK_CALLS - 1], peaks->allocations, peaks->overflowed);
+    for (size_t i = 0; i < MEASURES; i++) {
+        const struct input input = peaks->worst[i];
+        fprintf(results, "%s\"%" PRIu32 ":%" PRIu32 ":%" PRIu32 "\"", i ? "," : "", input.number,
+                input.key, input.invalid);
+    }
+    fputs("]}\n", results);
 }
 
-/* The painted stack lies at the top of an inaccessible region, so that a deeper stack faults. */
-void command_paint(void) {
-    uint8_t *region = mmap(NULL, COMMAND_STACK_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    if (region == MAP_FAILED) {
-        fail(FAILED_USAGE, "no memory for the painted stack");
+static bool begin(const char *kind, const char *operation, const char *subject) {
+    static unsigned step;
+    if (option_number("skipped", 0) >> step++ & 1) {
+        step_skip();
+        return false;
     }
-    painted = (uint64_t *)(region + COMMAND_STACK_BYTES - PAINTED_BYTES);
-    if (mprotect(painted, PAINTED_BYTES, PROT_READ | PROT_WRITE) != 0) {
-        fail(FAILED_USAGE, "no memory for the painted stack");
+    return step_begin(kind, operation, subject);
+}
+
+static bool is_chosen(const struct operation *operation) {
+    return option_number(operation->name, 0) != 0;
+}
+
+/* Slow code gets more time for its first inputs. Key generation takes at most half of the time,
+ * beyond its first part. */
+static void paint_valid(struct arguments *args) {
+    struct peaks peaks[MOST_OPERATIONS] = {{0}};
+    const struct operation *operations = scheme_operations();
+    const struct allowance for_many = allowance_of(1, 2), for_few = allowance_of(4, 2);
+    const struct allowance for_keys = allowance_of(0.5, 2);
+    const double start = steps_seconds();
+    double key_seconds = 0;
+    struct input input = {0};
+    for (; input.number < option_number("count", 1) && leaked < MOST_LEAKED_BYTES &&
+           allowance_lasts(input.number < FEW_INPUTS ? for_few : for_many, input.number);
+         input.number++) {
+        const double now = steps_seconds();
+        if (input.number < for_keys.least || now < for_keys.end || 2 * key_seconds < now - start) {
+            input.key = input.number;
+            observe(key_generation(), args, input, peaks);
+            key_seconds += steps_seconds() - now;
+        }
+        for (size_t i = 1; operations[i].name; i++) {
+            if (args->status == 0 && is_chosen(&operations[i])) {
+                input_prepare(&operations[i], args, input.number);
+                observe(&operations[i], args, input, &peaks[i]);
+                if (operations[i].checked_by == NULL) {
+                    operation_check(&operations[i], args);
+                }
+            }
+        }
+        if (args->status != 0) {
+            fail(FAILED_MISMATCH, "a call returned %d, not 0", args->status);
+        }
     }
-    run_on_paint(&(struct painted_call){mark_base, NULL, {0}});
-    each_prepared(paint);
+    for (size_t i = 0; operations[i].name; i++) {
+        if (peaks[i].inputs > 0) {
+            print_peaks(&operations[i], &peaks[i]);
+        }
+    }
+}
+
+/* The first valid input of an operation, from which its invalid ones are made. */
+static const struct arguments *first_valid(const struct operation *operation) {
+    static struct arguments valid;
+    static const struct operation *held;
+    if (held == NULL) {
+        arguments_allocate(&valid, ALL_BUFFERS);
+        input_make_key(&valid, 0);
+    }
+    if (held != operation) {
+        input_prepare(held = operation, &valid, 0);
+    }
+    return &valid;
+}
+
+static void paint_invalid(const struct operation *operation, size_t buffer,
+                          struct arguments *args) {
+    static const char *const kinds[] = {"an all-zero", "an all-one", "an altered"};
+    for (uint32_t first = ALL_ZEROS; first <= FIRST_ALTERED; first++) {
+        char subject[64];
+        snprintf(subject, sizeof subject, "%s %s", kinds[first],
+                 scheme_primitive()->buffers[buffer].title);
+        if (!begin("crashes", operation->name, subject)) {
+            continue;
+        }
+        struct peaks peaks = {0};
+        const struct arguments *valid = first_valid(operation);
+        const struct allowance allowance = allowance_of(1.0 / 16, 4);
+        leaked = 0;
+        do {
+            const struct input input = {0, 0, invalid_number(buffer, first + peaks.inputs)};
+            copy_arguments(args, valid, operation->reads);
+            input_spoil(args, input.invalid);
+            observe(operation, args, input, &peaks);
+        } while (first == FIRST_ALTERED && peaks.inputs < MOST_INVALID &&
+                 leaked < MOST_LEAKED_BYTES / 8 && allowance_lasts(allowance, peaks.inputs));
+        print_peaks(operation, &peaks);
+    }
+}
+
+void paint_calls(uint8_t *bottom) {
+    struct arguments args = {0};
+    arguments_allocate_guarded(&args, ALL_BUFFERS);
+    heap_count_start(); /* This allocates the table of blocks. */
+    heap_count_stop();
+    stack_of(mark_base, NULL);
+    const size_t asked = (size_t)option_number("reach", 1 << 16), room = (size_t)(base - bottom);
+    reach = bottom + (asked < room ? (room - asked) / BLOCK_BYTES * BLOCK_BYTES : 0);
+    paint_from(bottom);
+
+    if (begin("valid", "", "")) {
+        paint_valid(&args);
+    }
+    const size_t buffers[] = {public_key_index(), scheme_primitive()->received};
+    for (const struct operation *operation = scheme_operations(); operation->name; operation++) {
+        for (size_t i = 0; is_chosen(operation) && i < 2; i++) {
+            if (operation->reads & BUFFER(buffers[i])) {
+                paint_invalid(operation, buffers[i], &args);
+            }
+        }
+    }
+    step_end();
+    const uint8_t *deepest = deepest_from(bottom);
+    if (deepest < reach) {
+        fprintf(results, "{\"deeper\":%zu}\n", (size_t)(base - deepest));
+    }
 }

@@ -3,8 +3,7 @@
  *
  * It cycles through the calls of calls.h, in windows of about samples= call stacks with the probes
  * before and after each. NAME_sampling=windows,microseconds gives their number, and the mean time
- * between two stacks. Without samples=, it reports the time and the random bytes of one call of
- * each operation. */
+ * between two stacks. */
 #include <inttypes.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -14,7 +13,6 @@
 #include <unistd.h>
 
 #include "backtrace.h"
-#include "generator.h"
 #include "platform.h"
 #include "profiling.h"
 #include "runner.h"
@@ -144,18 +142,7 @@ static void check_job(struct job *job) {
     operation_check(job->operation, &job->measured.each->args);
 }
 
-static void describe_call(const struct operation *operation, struct arguments *args) {
-    const uint64_t drawn = generator_drawn, start = platform_nanoseconds();
-    operation->run(args);
-    fprintf(results, "{\"operation\":\"%s\",\"ns\":%" PRIu64 ",\"random_bytes\":%" PRIu64 "}\n",
-            operation->name, platform_nanoseconds() - start, generator_drawn - drawn);
-}
-
 void command_sample(void) {
-    if (option_number("samples", 0) == 0) {
-        each_prepared(describe_call);
-        return;
-    }
     delays = (uint32_t)option_number("seed", 0);
     deadline = platform_nanoseconds() + option_number("timeout", 3600) * 1000000000;
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_fault, .sa_flags = SA_NODEFER}, NULL);

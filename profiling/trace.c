@@ -47,7 +47,9 @@ __attribute__((noinline)) static void traced(void (*start)(void), const struct o
     marker = 0; /* This keeps the last call from becoming a jump. */
 }
 
-static void trace(const struct operation *operation, struct arguments *args) {
+static void trace(struct prepared *prepared) {
+    const struct operation *operation = prepared->operation;
+    struct arguments *args = &prepared->args;
     region_count = 0;
     secrets_each(operation, args, add_region);
     operation->run(args); /* A first call may set something up. */
@@ -63,5 +65,5 @@ static void trace(const struct operation *operation, struct arguments *args) {
 }
 
 void command_trace(void) {
-    each_prepared(trace);
+    each_prepared(trace, false);
 }

@@ -7,8 +7,8 @@
 #include "checks/faults.h"
 #include "checks/steps.h"
 #include "core/arguments.h"
+#include "core/inputs.h"
 #include "core/operations.h"
-#include "generator.h"
 #include "runner.h"
 #include "scheme.h"
 
@@ -66,8 +66,6 @@ static void try_constant(struct trial *trial, uint8_t byte, const char *kind) {
     }
 }
 
-/* Random bytes seldom get past a header or a check of the encoding. So most of these inputs start
- * as the valid one does, and only their ends are random or all ones. */
 static void try_random(struct trial *trial) {
     char subject[64];
     if (!begin(trial, "a random", subject)) {
@@ -76,17 +74,8 @@ static void try_random(struct trial *trial) {
     const struct allowance allowance = allowance_of(0.25, LEAST_RANDOM);
     size_t done = 0;
     for (; done < MOST_RANDOM && allowance_lasts(allowance, done); done++) {
-        uint32_t draws[2];
         steps_reseed(100 + (unsigned)done);
-        generator((uint8_t *)draws, sizeof draws);
-        const size_t most = trial->length >> draws[0] % 6;
-        const size_t tail = done % 4 == 0 || most == 0 ? trial->length : 1 + draws[1] % most;
-        uint8_t *start = valid_input(trial) + trial->length - tail;
-        if (done % 4 == 3) {
-            memset(start, 0xFF, tail);
-        } else {
-            generator(start, tail);
-        }
+        input_spoil_end(valid_input(trial), trial->length, done);
         run(trial, done < LEAST_RANDOM);
         if (done % 4 == 0) {
             refuse(trial, subject);

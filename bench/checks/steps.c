@@ -1,12 +1,11 @@
 #include "checks/steps.h"
 
 #include <time.h>
+#include <unistd.h>
 
 #include "generator.h"
 #include "platform.h"
 #include "runner.h"
-
-enum { WALL_TIME_FACTOR = 4 };
 
 static size_t next;
 
@@ -20,6 +19,7 @@ bool step_begin(const char *kind, const char *operation, const char *subject) {
     if (next++ < option_number("from", 0)) {
         return false;
     }
+    steps_made_progress();
     fprintf(results, "{\"step\":%zu,", next - 1);
     print_subject(kind, operation, subject);
     return true;
@@ -44,9 +44,17 @@ void step_count(const char *name, size_t count) {
     fflush(results);
 }
 
+void steps_made_progress(void) {
+    const unsigned seconds = (unsigned)option_number("step_timeout", 0);
+    if (seconds > 0) {
+        alarm(seconds);
+    }
+}
+
 double steps_seconds(void) {
     static double total, last_used, last_wall;
     struct timespec now;
+    steps_made_progress();
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
     const double used = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
     const double wall = (double)platform_nanoseconds() / 1e9 / WALL_TIME_FACTOR;

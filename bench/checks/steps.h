@@ -23,8 +23,13 @@ void step_found(const char *kind, const char *operation, const char *subject);
 /* Add to one of the counts of what was checked. */
 void step_count(const char *name, size_t count);
 
+/* A command that makes many calls may outlast step_timeout=, but what lies between two calls of
+ * this function may not. Beginning a step and reading the clock below both call it. */
+void steps_made_progress(void);
+
 /* A clock of processor time, so that a busy machine checks as much. A quarter of the wall time
  * counts if that is more, so that a scheme which sleeps still ends. */
+enum { WALL_TIME_FACTOR = 4 };
 double steps_seconds(void);
 
 /* A loop may go on for `share` of the option ms=, and makes `least` calls however long they take.

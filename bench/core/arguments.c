@@ -73,7 +73,7 @@ void arguments_save(const char *path, const struct arguments *args, size_t count
                 fwrite(&args[i].output_length, sizeof(size_t), 1, file) == 1;
     }
     if (file == NULL || fclose(file) != 0 || !whole) {
-        fail(FAILED_USAGE, "cannot write %s: is the disk full?", path);
+        fail(FAILED_RUNNER, "cannot write %s: is the disk full?", path);
     }
 }
 

@@ -26,7 +26,9 @@ void *buffer_new(size_t size) {
         left = taken > CHUNK ? taken : CHUNK;
         next = mmap(NULL, left, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
         if (next == MAP_FAILED || next == NULL) {
-            fail(FAILED_USAGE, "no memory for a buffer of %zu bytes", size);
+            fail(FAILED_RUNNER,
+                 "the runner has no memory for a buffer of %zu bytes: raise the limit on memory",
+                 size);
         }
     }
     uint8_t *buffer = (uint8_t *)memset(next, 0, taken) + GAP;

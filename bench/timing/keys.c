@@ -34,7 +34,7 @@ void command_keys(void) {
         written = arguments_write(file, &args, key_pair_buffers());
     }
     if (file == NULL || fclose(file) != 0 || !written) {
-        fail(FAILED_USAGE, "cannot write %s: is the disk full?", path);
+        fail(FAILED_RUNNER, "cannot write %s: is the disk full?", path);
     }
     fprintf(results, "{\"keys\":%" PRIu64 "}\n", count);
 }

@@ -9,6 +9,7 @@
 
 /* A signature's KAT takes new guarded buffers for each record, and the board has little memory. */
 #define GUARD_BYTES 4096
+#define MOST_LEAKED_BYTES (2 << 20)
 
 #define CLOCK_PROCESS_CPUTIME_ID ((clockid_t)2)
 int clock_gettime(clockid_t which, struct timespec *now);

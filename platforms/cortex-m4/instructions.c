@@ -1,4 +1,4 @@
-/* The instructions command: count the instructions that each operation executes.
+/* The instructions command: count the instructions that each call executes.
  *
  * Under -icount shift=7, QEMU advances the board's clock by 128 ns for each instruction. The FPGA's
  * counter ticks every 40 ns, which is fine enough to give the exact number. */
@@ -43,22 +43,15 @@ static uint64_t instructions_of(void (*run)(struct arguments *), struct argument
     return with_overhead(run, args) - with_overhead(only_return, NULL) + 1;
 }
 
-/* With calls=N, the answer has the sums of that many calls on new inputs with the same key pair. */
-static void count(const struct operation *operation, struct arguments *args) {
-    const uint64_t calls = option_number("calls", 1);
-    uint64_t instructions = 0, drawn = 0;
-    for (uint64_t i = 0; i < calls; i++) {
-        if (calls > 1) {
-            operation->prepare(args);
-        }
-        const uint64_t before = generator_drawn;
-        instructions += instructions_of(operation->run, args);
-        drawn += generator_drawn - before;
-    }
-    operation_check(operation, args);
+static void count(struct prepared *prepared) {
+    const uint64_t drawn = generator_drawn;
+    const uint64_t instructions = instructions_of(prepared->operation->run, &prepared->args);
     fprintf(results,
             "{\"operation\":\"%s\",\"instructions\":%" PRIu64 ",\"random_bytes\":%" PRIu64 "}\n",
-            operation->name, instructions, drawn);
+            prepared->operation->name, instructions, generator_drawn - drawn);
+    if (prepared->index == 0) {
+        operation_check(prepared->operation, &prepared->args);
+    }
 }
 
 void command_instructions(void) {
@@ -67,5 +60,5 @@ void command_instructions(void) {
         fail(FAILED_COUNTER, "this QEMU counts %" PRIu64 " instructions in a loop of %d", counted,
              KNOWN_LOOP);
     }
-    each_prepared(count);
+    each_prepared(count, false);
 }

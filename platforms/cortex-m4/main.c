@@ -15,10 +15,14 @@ FILE *results;
 void initialise_monitor_handles(void);
 extern void (*const __init_array_start[])(void), (*const __init_array_end[])(void);
 
+/* There are no threads, so it paints the part of its own stack that is not in use. */
+void command_paint(void) {
+    paint_calls((uint8_t *)board_stack_start);
+}
+
 static const struct command commands[] = {
-    {"prepare", command_prepare},
+    {"count", command_count},
     {"paint", command_paint},
-    {"callgrind", command_callgrind},
     {"instructions", command_instructions},
     {0},
 };

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "board.h"
 #include "generator.h"
@@ -45,7 +46,7 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
     return *block ? 0 : ENOMEM;
 }
 
-/* Both clocks are the emulator's processor time. They only limit the number of round trips. */
+/* Both clocks are the emulator's processor time. They only limit the number of calls. */
 uint64_t platform_nanoseconds(void) {
     return (uint64_t)clock() * (1000000000 / CLOCKS_PER_SEC);
 }
@@ -54,6 +55,12 @@ int clock_gettime(clockid_t which, struct timespec *now) {
     (void)which;
     const uint64_t nanoseconds = platform_nanoseconds();
     *now = (struct timespec){(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+    return 0;
+}
+
+/* The board has no signals. The host ends an emulator that hangs. */
+unsigned alarm(unsigned seconds) {
+    (void)seconds;
     return 0;
 }
 

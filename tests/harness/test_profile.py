@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kembench.measure import frames
-from kembench.measure.frames import Frame
+from kembench.build import frames
+from kembench.build.frames import Frame
 from kembench.measure.profile import sampler, shares
 from support import need
 from toys import BRIEF, run_toys

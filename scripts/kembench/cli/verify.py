@@ -7,6 +7,8 @@ import typer
 from kembench.cli import options
 from kembench.model.primitive import DEFAULT_MESSAGE_BYTES
 
+_CODE = {"outside": "outside the common code", "unused": "without the common Keccak"}
+
 
 def command(
     kem: options.Kem = None,
@@ -60,7 +62,7 @@ def command(
             proof = f"{entry.kat_records} KAT record(s)" if entry.kat_records else "no KAT"
             if entry.checked_against:
                 proof = f"agrees with {entry.checked_against}"
-            code = f"{entry.keccak} Keccak".replace("outside Keccak", "outside the common code")
+            code = _CODE.get(entry.keccak or "", f"{entry.keccak} Keccak")
             detail = f"{proof}, {code}" if benchmark.ok else entry.detail
             verdict = "unsafe" if benchmark.ok and benchmark.is_unsafe else entry.status
             out.print(f"{benchmark} ({entry.build}): {verdict}: {detail}", soft_wrap=True)

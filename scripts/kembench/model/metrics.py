@@ -121,6 +121,7 @@ _ALL = [
     _of_memory("leak", title="leaked", has_peak=True),
     _of_memory("stack_painted", title="stack"),
     _of_memory("heap_counted", title="heap"),
+    Metric("memory_inputs", "count", "inputs", "memory", exact=False),
     _of_counting("executed_instructions", "instructions", "instructions"),
     _of_counting("counted_calls", "count", "calls counted"),
     _of_counting("random_bytes", "bytes", "random bytes"),

@@ -66,6 +66,16 @@ SOURCES_LEFT_OUT = _caution("sources-left-out", "Left out {files}, which did not
 NEEDS_VECTORS = _caution(
     "needs-vectors", "Ranks as vectorised, though META.yml says portable: its code needs SIMD."
 )
+BEYOND_BASELINE = _detail(
+    "beyond-baseline", "Ranks as vectorised, since it ran instructions that not every such CPU has."
+)
+VECTORS_NEVER_RAN = _caution(
+    "vectors-never-ran",
+    "Its vector intrinsics or assembly never ran, so these are the times of other code.",
+    advice="If a function must detect the CPU first, call it from 'setup' in META.yml.",
+    label="its vector code never ran",
+)
+NO_VECTORS_RAN = _caution("no-vectors-ran", "Ranks as portable, since it ran no vector code.")
 LIBRARY_UNEXAMINED = _detail(
     "library-unexamined",
     "Whether {libraries} uses vector instructions was not examined.",
@@ -91,6 +101,13 @@ LIBRARY_IGNORES_OPTIONS = _caution(
 SHAKE_REPLACED = _detail("shake-replaced", "The common SHAKE stands in for its {files}.")
 SHAKE_KEPT = _caution("shake-kept", "Keeps the SHAKE of its {files}: {reason}.")
 KECCAK_FOUND = _detail("keccak-found", "Carries its own Keccak ({evidence}).")
+NO_KECCAK = _detail("no-keccak", "Calls the common SHA-2 or AES, and never ran the common Keccak.")
+OWN_HASHING = _caution(
+    "own-hashing",
+    "Ran none of the common symmetric code, so any hashing that it does is its own.",
+    label="own hashing",
+    mark="k",
+)
 BORROWS_SYMMETRIC = _detail(
     "borrows-symmetric", "It ran on PQClean's {parts} wherever its sources bring none."
 )
@@ -98,10 +115,13 @@ OWN_GENERATOR = _caution(
     "own-generator", "Draws randomness of its own ({functions}).", label="own generator"
 )
 OUTPUTS_VARY = _caution(
-    "outputs-vary", "One seed gives differing outputs: it has its own randomness."
+    "outputs-vary",
+    "One seed gives differing outputs: it has its own randomness.",
+    label="own generator",
 )
 IGNORES_SEED = _caution("ignores-seed", "Every seed gives the same key: it ignores randombytes.")
 RESEEDS = _caution("reseeds", "Reseeds NIST's generator, whose slow AES is then part of its time.")
+ON_OWN_RANDOMNESS = {OWN_GENERATOR, OUTPUTS_VARY, IGNORES_SEED, RESEEDS}
 
 # Known answers.
 CHECKSUM_AS_KAT = _detail("checksum-as-kat", "Its KAT is SUPERCOP's checksumsmall.")
@@ -192,7 +212,8 @@ CALLERS_HIDDEN = _detail(
 ROM_WITHHELD = _on_size("rom-withheld", "ROM is withheld: {reason}.")
 ROM_WITH_LIBRARIES = _on_size("rom-with-libraries", "ROM includes what it uses of {libraries}.")
 
-LEAK = _caution("leak", "{operation} leaks {size:,.0f} bytes a call.")
+LEAK = _caution("leak", "{operation} leaks up to {size:,.0f} bytes a call.")
+RAM_LEAVES_OUT = _caution("ram-leaves-out", "RAM leaves out {inputs}, where it crashes.")
 RAM_WITHHELD = _on_memory("ram-withheld", "{what} is withheld: {reason}.")
 HEAP_NOT_COUNTED = _on_memory("heap-not-counted", "The second method gives no heap: {reason}.")
 TOO_MANY_BLOCKS = _on_memory("too-many-blocks", "{operation} holds too many blocks to count them.")
@@ -210,7 +231,8 @@ RAM_OF_LIBRARY = _on_memory(
 )
 METHODS_DISAGREE = _on_memory(
     "methods-disagree",
-    "{operation}: massif reads {size:,.0f} bytes of {metric}, the second method {other:,.0f}.",
+    "{operation}: massif reads {size:,.0f} bytes of {metric}, and the second method "
+    "{other:,.0f}. The larger counts.",
 )
 
 BRANCHES_NOT_AUDITED = _on_audit(

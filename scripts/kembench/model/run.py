@@ -16,7 +16,7 @@ from kembench.util.files import file_name
 
 FORMAT_VERSION = 4
 
-Keccak = Literal["common", "private", "outside"]
+Keccak = Literal["common", "private", "outside", "unused"]
 
 
 class Quantity(NamedTuple):
@@ -118,6 +118,8 @@ class Entry(BaseModel):
     detail: str = ""
     log: str = ""
     keccak: Keccak | None = None
+    # Whether all its random bytes were the common generator's. None if that was not recorded.
+    randomness: Literal["common", "own"] | None = None
     form: Form | None = None  # The interface through which a signature was verified and measured.
     kat: Literal["matched", "exchanged", "none"] | None = None
     kat_records: int = 0

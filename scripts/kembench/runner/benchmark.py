@@ -1,13 +1,14 @@
 """One implementation in one build, while a run works on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 from kembench.build.plan import Program
+from kembench.model.cost import Cost
 from kembench.model.failure import Failure, as_failure
 from kembench.model.note import Level
+from kembench.model.primitive import operation_of
 from kembench.model.run import Entry, EntryResults
 from kembench.model.scheme import Implementation
 from kembench.model.status import Status
@@ -28,6 +29,7 @@ class Benchmark:
     verified: bool = False
     # The rest is what verification learns.
     sizes: dict[str, int] = field(default_factory=dict)
+    costs: dict[str, Cost] = field(default_factory=dict)
     is_self_contained: bool | None = None
     # By operation: a digest of its valid inputs, and one of its results on invalid ones.
     invalid_results: dict[str, tuple[str, str]] = field(default_factory=dict)
@@ -57,10 +59,15 @@ class Benchmark:
     def all_operations(self) -> list[str]:
         return self.implementation.all_operations
 
-    def on_saved_inputs(self, operations: list[str]) -> dict[str, Any]:
-        """The runner's options that run these operations on inputs made beforehand."""
-        store = self.runner.prepare_inputs(self.all_operations)
-        return {**self.runner.options, "store": store, **dict.fromkeys(operations, 1)}
+    def cost(self, name: str) -> Cost:
+        """Of an operation, or of the one whose rejection or loaded form has this name."""
+        return self.costs.get(operation_of(name).name, Cost())
+
+    def seconds_for(self, calls: Mapping[str, int]) -> float:
+        """Roughly what so many calls of each operation take. One that no round trip has is taken to
+        cost as much as a whole one."""
+        whole = sum(each.nanoseconds for each in self.costs.values())
+        return sum((self.cost(x).nanoseconds or whole) * count for x, count in calls.items()) / 1e9
 
     def fail(self, failure: Failure) -> None:
         entry = self.entry

@@ -14,11 +14,12 @@ from kembench.model.status import Status
 from kembench.runner.protocol import Reply, runner_arguments
 from kembench.targets.base import OUTPUT_BYTES, Target
 
-_GRACE = 2  # Seconds to wait for a command that its own watchdog should have ended.
+GRACE = 2  # Seconds to wait for a command that its own watchdog should have ended.
 _RECORD_BYTES = 12 << 20  # More than the largest KAT record of UOV.
 # No command makes more key pairs and round trips than this, unless it is told how long to expect.
 _MOST_ROUND_TRIPS = 40
 _SLOW_SECONDS = 0.5  # For a key pair and a round trip. The timeout itself allows for less.
+_OF_NO_STEP = (Status.MISMATCH, Status.UNSUPPORTED, Status.ERROR)
 
 StepResult = tuple[dict[str, Any], dict[str, Any] | Failure]
 
@@ -34,7 +35,6 @@ class Runner:
     protects_registers: bool = False  # The scheme does not keep them, so the runner must.
     path: str = field(init=False)
     _record_seconds: float = 0  # What one KAT record took, if that is slow.
-    _has_inputs: bool = False
 
     def __post_init__(self) -> None:
         self.path = self.target.install(self.program.executable)
@@ -73,11 +73,13 @@ class Runner:
         )
 
     def _execute(self, command: str, options: dict[str, Any], most: int = OUTPUT_BYTES) -> Reply:
+        step = math.ceil(self.seconds_allowed)
         limit = math.ceil(self.seconds_allowed + options.pop("expected", 0))
-        arguments = runner_arguments(command, {**self.options, **options, "timeout": limit})
-        result = self.target.run([self.path, *arguments], limit + _GRACE, most)
+        limits = {"timeout": limit, "step_timeout": step}
+        arguments = runner_arguments(command, {**self.options, **options, **limits})
+        result = self.target.run([self.path, *arguments], limit + GRACE, most)
         shown = [str(self.program.executable), *arguments]
-        return Reply(result, shown, limit, self._illegal_instruction)
+        return Reply(result, shown, step, self._illegal_instruction)
 
     def ask(self, command: str, **options: Any) -> list[dict[str, Any]]:
         """Run a command that answers in lines of JSON. The option `expected` is not passed on: it
@@ -102,7 +104,7 @@ class Runner:
                     yield step, answer
             if not (failure := reply.fault):
                 return
-            if step["step"] is None or failure.status in (Status.MISMATCH, Status.UNSUPPORTED):
+            if step["step"] is None or failure.status in _OF_NO_STEP:
                 raise failure
             yield step, failure
             start = step["step"] + 1
@@ -120,11 +122,3 @@ class Runner:
         text = reply.records(count, primitive)
         self._record_seconds = seconds if seconds > _SLOW_SECONDS else 0
         return text
-
-    def prepare_inputs(self, operations: list[str]) -> str:
-        """Save one input for each operation, from a fixed seed, and return the file's path."""
-        store = f"{self.path}.inputs"
-        if not self._has_inputs:
-            self.ask("prepare", store=store, **dict.fromkeys(operations, 1))
-            self._has_inputs = True
-        return store

@@ -19,7 +19,7 @@ from kembench.model.run import Entry, EntryResults
 from kembench.model.scheme import BuildSpec, Implementation
 from kembench.model.status import Status
 from kembench.model.symmetric import settings_named
-from kembench.runner import agreement, borrowed, exchange, fastest, round_trips, same_sizes
+from kembench.runner import agreement, borrowed, exchange, fastest, kind, round_trips, same_sizes
 from kembench.runner.benchmark import Benchmark
 from kembench.runner.client import Runner
 from kembench.runner.resolve import Resolver
@@ -68,7 +68,9 @@ class BuildMatrix:
         self.builds = {toolchain.name: toolchain.info for toolchain in self.toolchains}
         emulated = target.machine.emulated
         self._timeout = options.timeout * (_EMULATOR_SLOWDOWN if emulated else 1)
-        self._seconds = round_trips.seconds_allowed(quick=options.quick, emulated=emulated)
+        self.round_trip_seconds = round_trips.seconds_allowed(
+            quick=options.quick, emulated=emulated
+        )
         chosen = self._for_this_architecture(chosen, bool(options.selection.implementations))
         self.packages = {packages.COMMON, *(each.package for each in chosen if each.package)}
         if any(toolchain.symmetric.is_chosen_by_timing for toolchain in self.toolchains):
@@ -195,6 +197,25 @@ class BuildMatrix:
             with benchmark.attempt():
                 self._plan(benchmark, plans[benchmark.entry.build])
         self._start(self._with_references, "Building with {build}")
+        self._settle_kinds([each for each in self.running if each.entry.source])
+
+    def _settle_kinds(self, benchmarks: list[Benchmark]) -> None:
+        """A row whose kind changes is linked again, with the common code of its new kind. The
+        catalogue's own kinds are observed in its tests."""
+        before = {each: each.entry.kind for each in benchmarks if each.entry.kind != "library"}
+
+        def settle(benchmark: Benchmark) -> None:
+            with benchmark.attempt():
+                kind.settle(benchmark)
+
+        if before:
+            progress.each("Finding which code runs", list(before), settle, self.target.jobs)
+        changed = [each for each in before if each.ok and each.entry.kind != before[each]]
+        for each in changed:
+            plan, spec = each.program.plan, each.program.spec
+            each.program = plan.add(each.implementation, spec, each.entry.kind)
+            each.entry.sha256 = ""
+        self._start(changed, "Linking with {build}")
 
     def _start(self, benchmarks: list[Benchmark], title: str) -> None:
         """Build the programs that are planned, and give each benchmark its runner."""
@@ -218,7 +239,7 @@ class BuildMatrix:
         return reference
 
     def verify(self) -> None:
-        work = partial(verify, seconds=self._seconds)
+        work = partial(verify, seconds=self.round_trip_seconds)
         progress.each("Verifying", self._with_references, work, self.target.jobs)
         for benchmark in filter(self._references.__contains__, self.running):
             with benchmark.attempt():

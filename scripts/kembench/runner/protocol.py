@@ -19,10 +19,12 @@ _STATUS_OF_EXIT = {
     72: Status.OVERRUN,
     73: Status.COUNTER_FAILED,
     74: Status.UNSUPPORTED,
+    75: Status.ERROR,
 }
 _END_OF_RESULTS = "{}\n"
 _CAUSES = {
     0: "it exited in the middle of a command, with status 0",
+    -signal.SIGKILL: "Killed, perhaps by the system for lack of memory",
     -signal.SIGXFSZ: "it wrote more than the limit on its output or on a file",
 }
 

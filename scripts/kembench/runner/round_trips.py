@@ -6,6 +6,7 @@ import os
 
 from pydantic import BaseModel
 
+from kembench.model.cost import Cost
 from kembench.runner import verified
 from kembench.runner.benchmark import Benchmark
 from kembench.util.cache import CacheFile
@@ -16,7 +17,8 @@ GOAL = 4000
 _SECONDS, _QUICK_SECONDS, _EMULATED_SECONDS = 2.0, 0.2, 0.05
 _SECONDS_VARIABLE = "KEMBENCH_ROUND_TRIP_SECONDS"
 _LEAST, _LEAST_WITHOUT_KAT = 2, 10  # Made however long they take, each on a new key pair.
-_WALL_TIME_FACTOR = 6  # Allows for key generation and a busy machine: see bench/checks/steps.h.
+# Allows for key generation, repeated calls and a busy machine: see bench/checks/steps.h.
+_WALL_TIME_FACTOR = 8
 
 
 class PassedRoundTrips(BaseModel):
@@ -25,6 +27,7 @@ class PassedRoundTrips(BaseModel):
     # The sum, and the sum of squares, of the lengths of their signatures.
     lengths: int = 0
     squares: int = 0
+    costs: dict[str, Cost]
     seconds: float  # The time that they were allowed.
     first_record: str  # The SHA-256 of the first KAT record, if there was no KAT to match.
 
@@ -64,10 +67,12 @@ def check(benchmark: Benchmark, seconds: float) -> PassedRoundTrips:
             count=GOAL,
             least=_LEAST if has_kat else _LEAST_WITHOUT_KAT,
             ms=round(1000 * seconds),
+            costs=int(benchmark.runner.target.has_timer),
             **dict.fromkeys(benchmark.all_operations + benchmark.implementation.loaded_forms, 1),
         )[0]
         passed = PassedRoundTrips(**counts, seconds=seconds, first_record=first_record)
         if verified.is_self_contained(benchmark):
             cached.write(passed)
     benchmark.entry.round_trips, benchmark.entry.key_pairs = passed.round_trips, passed.key_pairs
+    benchmark.costs = passed.costs
     return passed

@@ -4,18 +4,16 @@ import hashlib
 import math
 from typing import Any
 
-from kembench.build import symbols
 from kembench.catalogue import vectors
 from kembench.catalogue.vectors import KatRecord
-from kembench.model import metrics, notes
+from kembench.model import metrics
 from kembench.model.failure import Failure
 from kembench.model.run import Quantity
 from kembench.model.status import Status
-from kembench.runner import added_kats, faults, round_trips
+from kembench.runner import added_kats, common_code, faults, round_trips
 from kembench.runner.benchmark import Benchmark
 from kembench.runner.client import Runner
 from kembench.util.cache import CacheFile, code_version
-from kembench.util.hashing import digest
 from kembench.util.student import t_quantile
 
 
@@ -86,30 +84,6 @@ def _check_vectors(benchmark: Benchmark) -> None:
     raise Failure(Status.KAT_FAILED, detail, "\n".join(log for _, log in faults))
 
 
-def _private_code(benchmark: Benchmark) -> list[list[str]]:
-    """The evidence that the implementation has its own Keccak, and its own random generator.
-    Reading the symbols takes longer than a KAT, so the answer is cached."""
-    program, own = benchmark.program, benchmark.program.own_objects
-    key = benchmark.entry.sha256, list(map(digest, own)), code_version("build/*.py", "runner/*.py")
-    searches = symbols.private_keccak, symbols.private_generator
-    return CacheFile("symbols", key, list[list[str]]).read_or(
-        lambda: [search(program.toolchain, program.executable, own) for search in searches]
-    )
-
-
-def _check_common_code(benchmark: Benchmark) -> None:
-    entry = benchmark.entry
-    if benchmark.program.spec.outside_common_code:
-        entry.keccak = "outside"
-        return
-    evidence, calls = _private_code(benchmark)
-    entry.keccak = "private" if evidence or benchmark.program.spec.private_shake else "common"
-    if evidence:
-        entry.notes.append(notes.KECCAK_FOUND(evidence=evidence[:3]))
-    if calls:
-        entry.notes.append(notes.OWN_GENERATOR(functions=calls))
-
-
 def _outputs(benchmark: Benchmark) -> dict[str, str]:
     """A digest of each operation's outputs. Only a KAT shows that they are deterministic, so
     without one they are made twice."""
@@ -155,7 +129,7 @@ def verify(benchmark: Benchmark, seconds: float) -> None:
         sizes = benchmark.sizes
         passed = round_trips.check(benchmark, seconds)
         faults.check(benchmark, seconds)
-        _check_common_code(benchmark)
+        common_code.label(benchmark)
         benchmark.entry.outputs = _outputs(benchmark)
         benchmark.results.quantities += [
             metrics.quantity("", f"{name}_bytes", size)

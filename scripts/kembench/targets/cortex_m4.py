@@ -1,6 +1,5 @@
 """A Cortex-M4 with no operating system: QEMU's mps2-an386 board, reached through semihosting."""
 
-import struct
 from pathlib import Path
 
 from kembench.model.failure import Failure
@@ -9,14 +8,13 @@ from kembench.model.status import Status
 from kembench.targets.base import OUTPUT_BYTES, ProcessResult
 from kembench.targets.local import Local
 from kembench.targets.platform import DEBUG_FLAGS, PORTABLE_RUNNER, SECTION_FLAGS, Platform
-from kembench.util import paths, tools
+from kembench.util import elf, paths, tools
 
 _QEMU = "qemu-system-arm"
 # platforms/cortex-m4/instructions.c relies on this value of -icount.
 _OPTIONS = ["-M", "mps2-an386", "-nodefaults", "-display", "none", "-icount", "shift=7"]
 # The memories that platforms/cortex-m4/board.ld loads.
 _CODE_BYTES, _RAM_START, _RAM_BYTES = 4 << 20, 0x2100_0000, 16 << 20
-_LOADED_SEGMENT = 1
 
 _FOLDER = paths.ROOT / "platforms" / "cortex-m4"
 PLATFORM = Platform(
@@ -35,23 +33,15 @@ PLATFORM = Platform(
     runner_sources=(
         *PORTABLE_RUNNER,
         "platforms/cortex-m4/*.c",
-        *("profiling/heap.c", "profiling/prepare.c", "profiling/valgrind.c"),
+        *(f"profiling/{name}.c" for name in ("count", "heap", "paint", "prepare")),
     ),
     has_system_generator=False,
     rom_script="platforms/cortex-m4/rom.ld",
 )
 
 
-def _loaded(elf: bytes) -> list[range]:
-    """The addresses that a 32-bit ELF file occupies."""
-    (table,) = struct.unpack_from("<I", elf, 28)
-    size, count = struct.unpack_from("<HH", elf, 42)
-    headers = [struct.unpack_from("<6I", elf, table + index * size) for index in range(count)]
-    return [range(at, at + n) for kind, _, at, _, _, n in headers if kind == _LOADED_SEGMENT]
-
-
 def _check_fit(binary: Path) -> None:
-    segments = _loaded(binary.read_bytes())
+    segments = [each.addresses for each in elf.segments(binary.read_bytes())]
     code = max(each.stop for each in segments if each.start < _RAM_START)
     data = max(each.stop for each in segments) - _RAM_START
     for needed, room, what in [

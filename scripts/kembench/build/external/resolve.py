@@ -235,6 +235,7 @@ class ExternalBuild:
         return bool(vectorised.INTRINSICS_HEADER.search(headers.stdout))
 
     def _record_kind(self, spec: BuildSpec, used: list[libraries.Library]) -> None:
+        """What the sources suggest. runner/kind.py then finds out what runs."""
         entry, stated = self.entry, self.implementation.stated_kind
         parts = [
             (spec, self._text),
@@ -243,8 +244,6 @@ class ExternalBuild:
         used = [each for each in used if each.name not in _CXX_LIBRARIES]
         if any(self._uses_vectors(*each) for each in parts):
             entry.kind = "vectorised"
-        if entry.kind == "vectorised" and stated == "portable":
-            entry.notes.append(notes.NEEDS_VECTORS())
         if used and entry.kind == "portable" and not stated:
             entry.kind = "unknown"
             entry.notes.append(notes.LIBRARY_UNEXAMINED(libraries=libraries.names(used)))

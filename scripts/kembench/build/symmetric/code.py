@@ -57,9 +57,13 @@ def _in_turn(ways: Iterable[int]) -> dict[int, Permutation]:
     return {each: parts.in_turn(each, 1) for each in ways}
 
 
-def portable(cpu: Cpu) -> list[SourceFile]:
-    """PQClean's code as it is. The parallel interface permutes one state at a time."""
-    sources = [*parts.pqclean_sponge(1, PERMUTATIONS[1]), *_defined(_in_turn([2, 4]))]
+def portable(cpu: Cpu, *, whole_words: bool = True) -> list[SourceFile]:
+    """PQClean's permutation, under our sponge or under PQClean's. The parallel interface permutes
+    one state at a time."""
+    sources = parts.pqclean_sponge(1, PERMUTATIONS[1])
+    if whole_words:
+        sources = [_word_sponge(()), *_defined({1: parts.of_pqclean(1)})]
+    sources += _defined(_in_turn([2, 4]))
     if cpu.has("aarch64"):
         sources += parts.pqclean_sponge(2, "neon_keccak_f1600_x2")
     return [*sources, *_aes_and_sha2(()), *_around_keccak(cpu, (), parts.XKCP_RENAMED)]
@@ -95,9 +99,8 @@ def for_rows(
     if setting.is_chosen_by_timing:
         assert choice
         return fastest(cpu, choice)
-    if kind == "vectorised":
-        return vectorised(cpu, whole_words=not setting.keeps_own)
-    return portable(cpu)
+    of_kind = vectorised if kind == "vectorised" else portable
+    return of_kind(cpu, whole_words=not setting.keeps_own)
 
 
 def counting(cpu: Cpu) -> list[SourceFile]:
@@ -116,4 +119,4 @@ def describe(cpu: Cpu, setting: SymmetricSetting, choice: Choice | None) -> dict
     if setting.is_chosen_by_timing:
         return {}
     code = "PQClean" if setting.keeps_own else "PQClean under a sponge of whole words"
-    return {"portable": "PQClean", "vectorised": ", ".join([code, *cpu.vector_flags])}
+    return {"portable": code, "vectorised": ", ".join([code, *cpu.vector_flags])}

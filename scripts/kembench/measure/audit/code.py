@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from kembench.build import binutils, symbols
+from kembench.build import disassembly, frames, symbols
+from kembench.build.frames import Frame
 from kembench.build.plan import Program
 from kembench.catalogue import packages
-from kembench.measure import frames
-from kembench.measure.frames import Frame
 from kembench.util import paths
 
 # An instruction, with the address of the next.
@@ -37,8 +36,7 @@ class Disassembly:
     def __init__(self, program: Program, archives: list[Path]) -> None:
         self._program, self._archives = program, archives
         self.symboliser = frames.Symboliser(program)
-        objdump = program.toolchain.tool("objdump")
-        self._listing = binutils.output([objdump, "-d", "--no-show-raw-insn", program.executable])
+        self._listing = disassembly.listing(program)
 
     def _defined(self, files: list[Path]) -> set[str]:
         return set(symbols.names(self._program.toolchain, files, defined=True))

@@ -3,10 +3,12 @@
 from pathlib import PurePath
 from xml.etree import ElementTree
 
-from kembench.measure import frames, valgrind
+from kembench.build import frames
+from kembench.build.frames import Frame
+from kembench.measure import valgrind
 from kembench.measure.audit.code import Disassembly, Division
 from kembench.measure.audit.leaks import Leak
-from kembench.measure.frames import Frame
+from kembench.measure.inputs import Inputs
 from kembench.runner.benchmark import Benchmark
 from kembench.util import paths
 
@@ -55,7 +57,8 @@ class Memcheck:
 
     def run(self, operations: list[str]) -> None:
         """Memcheck reports each place once, under the first of the operations that reaches it."""
-        with valgrind.run(self._benchmark, _OPTIONS, "audit", operations, **self._options) as run:
+        inputs = Inputs.first(self._benchmark, operations)
+        with valgrind.run(inputs, _OPTIONS, "audit", **self._options) as run:
             answers, folder = run
             report = ElementTree.parse(folder / "xml").getroot()
         copies: dict[int, Division] = {}

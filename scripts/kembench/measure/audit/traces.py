@@ -5,18 +5,17 @@ import re
 from functools import cache
 from pathlib import Path
 
+from kembench.build import frames
 from kembench.build.ninja import Graph
-from kembench.measure import frames
 from kembench.measure.audit.leaks import Leak
-from kembench.measure.valgrind import CannotRun
+from kembench.measure.inputs import Inputs
+from kembench.measure.valgrind import CannotRun, seconds_allowed
 from kembench.model.failure import Failure
 from kembench.runner.benchmark import Benchmark
 from kembench.runner.protocol import Reply, runner_arguments
 from kembench.targets.process import run_process
 from kembench.util import paths, tools
 from kembench.util.files import locked
-
-_SLOWDOWN = 10
 
 
 @cache
@@ -42,8 +41,9 @@ def compare(
     for name in ("record", "compare", "stop"):
         address = symboliser.address_of(f"kembench_trace_{name}")
         plugin.append(f"{name}={address & ~1}")  # An odd address says that the code is Thumb.
-    timeout = round(benchmark.runner.seconds_allowed * _SLOWDOWN)
-    options = {**benchmark.on_saved_inputs(operations), "timeout": timeout}
+    inputs = Inputs.first(benchmark, operations)
+    timeout = seconds_allowed(inputs)
+    options = {**inputs.saved(), "timeout": timeout}
     words = [*emulator, "-plugin", "file=" + ",".join(plugin), benchmark.runner.path]
     words += runner_arguments("trace", options)
     result = run_process(words, timeout + 5, Path(benchmark.runner.path).parent)

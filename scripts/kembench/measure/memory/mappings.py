@@ -1,10 +1,11 @@
 """Memory from outside malloc and the stack: mappings, the program break, threads and processes."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from kembench.build import libraries, lto, origin, symbols
+from kembench.build import disassembly, libraries, lto, symbols
 from kembench.runner.benchmark import Benchmark
 
 _PAGE = 4096
@@ -23,8 +24,7 @@ _ALLOCATING = re.compile(
 )
 _MALLOC = re.compile(r"(m|c|re|aligned_)alloc|posix_memalign")
 _CONSTRUCTORS = re.compile(rb"\.init_array|\.ctors|__mod_init_func|__init_offsets")
-# A system call instruction, in an assembly file or in a string of inline assembly.
-_SYSTEM_CALL = re.compile(rb'(^|[";:]|\\[nt])[ \t]*(syscall|svc)\b(?! *\()', re.MULTILINE)
+_SYSTEM_CALL = re.compile(r"(syscall|sysenter|svc)\b|int\s+\$0x80")
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,10 @@ class SystemCalls:
     peak: int = 0  # The most bytes that were mapped at once.
     starts_threads: bool = False
     unsized: bool = False  # It took memory whose size no call states.
+
+    @classmethod
+    def worst(cls, several: Iterable["SystemCalls"]) -> "SystemCalls":
+        return cls(*map(max, zip(*map(astuple, several), strict=True)))
 
 
 def _without(regions: list[range], start: int, size: int) -> list[range]:
@@ -79,11 +83,16 @@ class MemoryCalls:
     allocating: list[str]
     unexamined: list[str]  # Shared libraries, and system calls that it makes itself.
 
+    @property
+    def unseen(self) -> list[str]:
+        """All of these: painting and counting can follow none."""
+        return [*self.mapping, *self.threads, *self.allocating, *self.unexamined]
+
 
 def _hidden_from_painting(benchmark: Benchmark, files: list[Path], calls: list[str]) -> list[str]:
-    plan, spec, found = benchmark.program.plan, benchmark.program.spec, []
-    texts = map(Path.read_bytes, origin.files(spec, plan.scheme_compiler(spec)))
-    if "syscall" in calls or any(map(_SYSTEM_CALL.search, texts)):
+    plan, found = benchmark.program.plan, []
+    own = disassembly.of_scheme(benchmark.program)
+    if "syscall" in calls or any(_SYSTEM_CALL.match(each.text) for each in own):
         found.append("the kernel directly")
     code = (lto.machine_code(plan.toolchain, file).read_bytes() for file in files)
     if any(map(_MALLOC.fullmatch, calls)) and any(map(_CONSTRUCTORS.search, code)):
@@ -92,7 +101,7 @@ def _hidden_from_painting(benchmark: Benchmark, files: list[Path], calls: list[s
 
 
 def memory_calls(benchmark: Benchmark, *, traced: bool) -> MemoryCalls:
-    """If Valgrind `traced` the system calls, the sources need not be searched for them."""
+    """If Valgrind `traced` the system calls, the code need not be searched for them."""
     program, toolchain = benchmark.program, benchmark.program.toolchain
     used = libraries.called(program)
     files = [program.adapter, *program.objects, *libraries.archives(used)]

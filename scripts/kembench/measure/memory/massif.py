@@ -4,11 +4,14 @@ The runner holds some padding on the stack and the heap during an operation, so 
 never the peak. The peak of a process with the padding and no operation is then subtracted."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from kembench.measure import valgrind
 from kembench.measure.findings import Findings
+from kembench.measure.inputs import Inputs
 from kembench.measure.memory import mappings
 from kembench.model import metrics
 from kembench.runner.benchmark import Benchmark
@@ -39,6 +42,7 @@ class Trace:
     snapshots: list[Snapshot]
     base: Snapshot  # The peak of a process that holds the padding and runs no operation.
     calls: mappings.SystemCalls
+    at_start: int = 0  # The heap that the program's own constructors took.
 
     def _less_base(self, snapshot: Snapshot) -> Snapshot:
         sizes = [max(0, own - base) for own, base in zip(snapshot[1:], self.base[1:], strict=True)]
@@ -52,7 +56,7 @@ class Trace:
     def held_from_start(self) -> int:
         """The heap that was in use before the operation, if that is more than the runner holds."""
         held = self.base.heap - _HEAP_PADDING
-        return held if held > _RUNNER_HEAP else 0
+        return held if held > _RUNNER_HEAP else self.at_start
 
     @property
     def timeline(self) -> list[list[int]]:
@@ -71,43 +75,54 @@ def _peak(snapshots: list[Snapshot]) -> Snapshot:
     return max(snapshots, key=lambda snapshot: snapshot.total)
 
 
-def _trace(benchmark: Benchmark, *options: str) -> dict[str, Trace]:
+def _trace(inputs: Inputs, alone: dict[str, int], *options: str) -> dict[str, list[Trace]]:
+    """The traces of each operation. Those of the inputs that ran `alone` come first."""
     words = [*_OPTIONS, *_SYSTEM_CALLS, "--detailed-freq=1000000", *options]
-    with valgrind.run(benchmark, words, "massif", benchmark.operations) as (answers, folder):
-        texts = {
-            answer["operation"]: (folder / str(answer["pid"])).read_text(errors="replace")
-            for answer in answers
-        }
-        logs = {log.suffix[1:]: log.read_text(errors="replace") for log in folder.glob("log.*")}
-    children = {answer["operation"]: logs[str(answer["pid"])] for answer in answers}
-    parent = logs[re.findall(r"Parent PID: (\d+)", children["nothing"])[0]]
-    base = _peak(parse(texts.pop("nothing")))
+    more = {f"{name}_alone": count for name, count in alone.items()}
+    with valgrind.run(inputs, words, "massif", **more) as ((nothing, *answers), folder):
+        texts = {path.name: path.read_text(errors="replace") for path in folder.iterdir()}
+    parent = texts["log." + re.findall(r"Parent PID: (\d+)", texts[f"log.{nothing['pid']}"])[0]]
+    base = _peak(parse(texts[str(nothing["pid"])]))
     if "--stacks=yes" in options and base.stack < _STACK_PADDING:
         raise valgrind.CannotRun("its start-up takes more memory than the runner's padding")
-    return {
-        operation: Trace(text, parse(text), base, mappings.parse_trace(children[operation], parent))
-        for operation, text in texts.items()
-    }
+    traces = defaultdict(list)
+    for answer in answers:
+        text, log = texts[str(answer["pid"])], texts[f"log.{answer['pid']}"]
+        calls = mappings.parse_trace(log, parent)
+        traces[answer["operation"]].append(
+            Trace(text, parse(text), base, calls, answer["at_start"])
+        )
+    return traces
 
 
-def measure(benchmark: Benchmark, allocates: bool) -> tuple[Findings, dict[str, Trace]]:
-    """Stack and heap need not peak together, so where there is a heap each is also traced alone."""
-    both = _trace(benchmark, "--stacks=yes")
-    allocates = allocates or any(trace.peak.heap for trace in both.values())
-    stacks = _trace(benchmark, "--stacks=yes", "--heap=no") if allocates else both
-    heaps = _trace(benchmark, "--stacks=no") if allocates else both
+def measure(
+    benchmark: Benchmark,
+    worst: dict[str, list[str]],
+    further: dict[str, list[str]],
+    allocates: bool,
+) -> tuple[Findings, dict[str, list[Trace]]]:
+    """Each of an operation's `worst` inputs gets a process, and its `further` ones share one.
+    Stack and heap need not peak together, so where there is a heap each is also traced alone."""
+    inputs = Inputs(benchmark, {name: [*worst[name], *further.get(name, [])] for name in worst})
+    trace = partial(_trace, inputs, {name: len(each) for name, each in worst.items()})
+    both = trace("--stacks=yes")
+    allocates = allocates or any(each.peak.heap for own in both.values() for each in own)
+    stacks = trace("--stacks=yes", "--heap=no") if allocates else both
+    heaps = trace("--stacks=no") if allocates else both
 
     findings = Findings(memory_method="massif", tables={"memory.csv.gz": []})
-    for operation, trace in both.items():
+    for operation, own in both.items():
+        heap = max((each.peak for each in heaps[operation]), key=lambda peak: peak.heap)
         peaks = {
-            "stack": stacks[operation].peak.stack,
-            "heap": heaps[operation].peak.heap,
-            "heap_extra": heaps[operation].peak.heap_extra,
-            "ram": trace.peak.total,
+            "stack": max(each.peak.stack for each in stacks[operation]),
+            "heap": heap.heap,
+            "heap_extra": heap.heap_extra,
+            "ram": max(each.peak.total for each in own),
         }
         findings.quantities += [
             metrics.quantity(operation, name, size) for name, size in peaks.items()
         ]
-        findings.tables["memory.csv.gz"] += [[operation, *row] for row in trace.timeline]
-        findings.files.append(("massif", operation, trace.text))
+        shown = max(own[: len(worst[operation])], key=lambda each: each.peak.total)
+        findings.tables["memory.csv.gz"] += [[operation, *row] for row in shown.timeline]
+        findings.files.append(("massif", operation, shown.text))
     return findings, both

@@ -49,3 +49,8 @@ def parse(text: str) -> dict[Function, Costs]:
             if key == "fn":
                 costs = graph[Function(now["ob"], now["fn"])]
     return dict(graph)
+
+
+def total(text: str) -> int:
+    """All the instructions that the file counts."""
+    return int(text.rpartition("\ntotals:")[2].split()[0])

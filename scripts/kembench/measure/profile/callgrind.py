@@ -1,16 +1,20 @@
 """Exact instruction counts, and calls of the Keccak permutation, by Valgrind's callgrind."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import PurePath
+from typing import NamedTuple
 
-from kembench.measure import frames, valgrind
+from kembench.build import frames
+from kembench.measure import valgrind
 from kembench.measure.findings import Findings
+from kembench.measure.inputs import Inputs, count_means
 from kembench.measure.profile import callgraph, shares
 from kembench.measure.profile.callgraph import Costs, Function
+from kembench.measure.profile.calls import of_instructions
 from kembench.measure.profile.shares import CallPath
 from kembench.model import metrics
-from kembench.model.primitive import operation_of
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -20,12 +24,12 @@ _OPTIONS = [
     "--callgrind-out-file=out",
     "--dump-instr=yes",
     "--separate-recs=1",
-    f"--toggle-collect={frames.ROOT}",
+    f"--zero-before={frames.ROOT}",
     f"--dump-after={frames.ROOT}",
 ]
 _WRAPPER = 20  # Inlined code of at most this many instructions only wraps a permutation.
-# One call says little of an operation that retries, so as many are counted as these allow.
-_MOST_CALLS, _MOST_INSTRUCTIONS = 256, 400_000_000
+_ROUNDING_ERROR = 1e-9
+_STARTS_PROCESS = re.compile(r"_*(libc_)?(v?[fF]ork|posix_spawnp?|spawnix?)\b")
 
 CallGraph = dict[Function, Costs]
 Locator = Callable[[Function, int], CallPath]
@@ -33,7 +37,8 @@ Locator = Callable[[Function, int], CallPath]
 
 def weigh_paths(graph: CallGraph, locate: Locator) -> dict[CallPath, float]:
     """The cost of each call path. A function's cost is shared among its callers in proportion to
-    what their calls cost, which keeps its own and inclusive costs exact."""
+    what their calls cost, which keeps its own and inclusive costs exact. What no path from the
+    operation reaches, such as the work of another thread, counts without its callers."""
     own: dict[Function, Counter[CallPath]] = defaultdict(Counter)
     calls: dict[Function, Counter[tuple[CallPath, Function]]] = defaultdict(Counter)
     incoming: Counter[Function] = Counter()
@@ -47,16 +52,25 @@ def weigh_paths(graph: CallGraph, locate: Locator) -> dict[CallPath, float]:
 
     weights: dict[CallPath, float] = defaultdict(float)
 
-    def descend(function: Function, callers: CallPath, active: set[Function], part: float) -> None:
+    unreached = dict.fromkeys(graph, 1.0)
+
+    def add(function: Function, callers: CallPath, part: float) -> None:
+        unreached[function] = unreached.get(function, 0) - part
         for path, cost in own[function].items():
             if inside := shares.within_scheme(path + callers):
                 weights[inside] += cost * part
+
+    def descend(function: Function, callers: CallPath, active: set[Function], part: float) -> None:
+        add(function, callers, part)
         for (site, callee), cost in calls[function].items():
             if callee not in active:
                 descend(callee, site + callers, active | {callee}, part * cost / incoming[callee])
 
     root = next(function for function in graph if function.name == frames.ROOT)
     descend(root, (), {root}, 1)
+    for function, part in list(unreached.items()):
+        if part > _ROUNDING_ERROR:
+            add(function, (), part)
     return weights
 
 
@@ -95,28 +109,23 @@ def _count_permutations(
     ]
 
 
-def _files(benchmark: Benchmark, operations: list[str], calls: int = 1) -> dict[str, str]:
-    with valgrind.run(benchmark, _OPTIONS, "callgrind", operations, calls=calls) as (
-        answers,
-        folder,
-    ):
-        return {
-            answer["operation"]: (folder / f"out.{number}").read_text(errors="replace")
-            for number, answer in enumerate(answers, 1)
-        }
+class _Profile(NamedTuple):
+    text: str  # Callgrind's file of all the calls.
+    calls: int
+    instructions: float
+    spread: float  # Between the first call and the mean.
 
 
-def calls_for_mean(instructions: int) -> int:
-    """How many calls to count of an operation that retries, given the instructions of one."""
-    return max(1, min(_MOST_CALLS, _MOST_INSTRUCTIONS // instructions))
-
-
-def _calls_to_count(operation: str, text: str) -> int:
-    """`text` is Callgrind's file of one call."""
-    if not operation_of(operation).by_mean:
-        return 1
-    instructions = sum(sum(costs.own.values()) for costs in callgraph.parse(text).values())
-    return calls_for_mean(instructions)
+def _profile(inputs: Inputs) -> dict[str, _Profile]:
+    found: dict[str, _Profile] = {}
+    with valgrind.run(inputs, _OPTIONS, "callgrind") as (answers, folder):
+        for number, answer in enumerate(answers, 1):
+            text = (folder / f"out.{number}").read_text(errors="replace")
+            name, calls = answer["operation"], answer["calls"]
+            mean = callgraph.total(text) / calls
+            spread = abs(found[name].instructions / mean - 1) if name in found else 0
+            found[name] = _Profile(text, calls, mean, spread)
+    return found
 
 
 def _of_one_call(quantity: Quantity, calls: int) -> Quantity:
@@ -126,11 +135,10 @@ def _of_one_call(quantity: Quantity, calls: int) -> Quantity:
 
 
 def measure(benchmark: Benchmark) -> Findings:
-    texts = _files(benchmark, benchmark.operations)
-    calls = {operation: _calls_to_count(operation, text) for operation, text in texts.items()}
-    for operation in [name for name in calls if calls[name] > 1]:
-        texts |= _files(benchmark, [operation], calls[operation])
-    graphs = {operation: callgraph.parse(text) for operation, text in texts.items()}
+    profiles = count_means(benchmark, _profile)
+    graphs = {operation: callgraph.parse(each.text) for operation, each in profiles.items()}
+    if any(_STARTS_PROCESS.match(each.name) for graph in graphs.values() for each in graph):
+        raise valgrind.CannotRun("it starts another process")
 
     def is_ours(function: Function) -> bool:
         return PurePath(function.binary).name == PurePath(benchmark.runner.path).name
@@ -154,16 +162,14 @@ def measure(benchmark: Benchmark) -> Findings:
         weights = weigh_paths(graph, locate)
         rows, by_group = shares.roll_up(weights)
         findings.tables["profiles.csv"] += [[operation, "instructions", *row] for row in rows]
-        total = round(sum(weights.values()))
+        calls, spread = profiles[operation].calls, benchmark.cost(operation).known_spread
         quantities = [
-            metrics.quantity(operation, "executed_instructions", total),
             *(metrics.quantity(operation, f"instruction_share_{g}", by_group[g]) for g in by_group),
             *_count_permutations(benchmark, operation, graph, weights, locate),
         ]
-        findings.quantities += [_of_one_call(each, calls[operation]) for each in quantities]
-        if operation_of(operation).by_mean:
-            findings.quantities.append(
-                metrics.quantity(operation, "counted_calls", calls[operation])
-            )
-        findings.files.append(("callgrind", operation, texts[operation]))
+        findings.quantities += [
+            *of_instructions(operation, round(sum(weights.values())) / calls, calls, spread),
+            *(_of_one_call(each, calls) for each in quantities),
+        ]
+        findings.files.append(("callgrind", operation, profiles[operation].text))
     return findings

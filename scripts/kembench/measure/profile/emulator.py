@@ -1,24 +1,22 @@
 """Count instructions by the emulator's own count, on a board where Callgrind cannot run."""
 
 from kembench.measure.findings import Findings
-from kembench.measure.profile.callgrind import calls_for_mean
+from kembench.measure.profile import calls
 from kembench.model import metrics
-from kembench.model.primitive import operation_of
+from kembench.model.cost import LEAST_SPREAD
 from kembench.runner.benchmark import Benchmark
+
+# The board has no clock with which the round trips could find rare slow calls. So this many
+# instructions are counted even of an operation that seems not to vary.
+_LEAST_INSTRUCTIONS = 20_000_000
 
 
 def measure(benchmark: Benchmark) -> Findings:
-    runner, quantities = benchmark.runner, []
-    for first in runner.ask("instructions", **benchmark.on_saved_inputs(benchmark.operations)):
-        operation, sums, calls = first["operation"], first, 1
-        if operation_of(operation).by_mean:
-            if (calls := calls_for_mean(first["instructions"])) > 1:
-                inputs = benchmark.on_saved_inputs([operation])
-                (sums,) = runner.ask("instructions", calls=calls, **inputs)
-            quantities.append(metrics.quantity(operation, "counted_calls", calls))
-        instructions, drawn = (round(sums[k] / calls, 1) for k in ("instructions", "random_bytes"))
-        quantities += [
-            metrics.quantity(operation, "executed_instructions", instructions),
-            metrics.quantity(operation, "random_bytes", drawn),
-        ]
+    quantities = []
+    for operation, found in calls.count(benchmark, "instructions", _LEAST_INSTRUCTIONS).items():
+        spread = found.spread if found.spread > LEAST_SPREAD else 0
+        quantities += calls.of_instructions(
+            operation, found.instructions, len(found.answers), spread
+        )
+        quantities.append(metrics.quantity(operation, "random_bytes", found.mean("random_bytes")))
     return Findings(quantities=quantities)

@@ -2,19 +2,18 @@
 
 The counts depend on the scheme and its input, and not on the code beneath the common interface."""
 
+from copy import copy as copy_of
 from dataclasses import replace
 
 from kembench.build.plan import Program
 from kembench.build.symmetric import code
+from kembench.measure.profile import calls
 from kembench.measure.session import Session
 from kembench.model import metrics
-from kembench.model.primitive import operation_of
 from kembench.model.run import Quantity
 from kembench.runner.benchmark import Benchmark
 
 _METRICS = [each.name for each in metrics.PERMUTATIONS]
-# One call says little of an operation that retries, so as many are counted as these allow.
-_MOST_CALLS, _MOST_PERMUTATIONS = 256, 100_000
 
 
 def _lacks_counts(benchmark: Benchmark) -> bool:
@@ -29,17 +28,13 @@ def plan_copy(program: Program) -> Program:
 
 
 def count(benchmark: Benchmark, copy: Program) -> list[Quantity]:
-    runner = replace(benchmark.runner, program=copy)
-    quantities = []
-    for answer in runner.ask("callgrind", **benchmark.on_saved_inputs(benchmark.operations)):
-        operation, counts = answer["operation"], answer["permutations"]
-        calls = min(_MOST_CALLS, _MOST_PERMUTATIONS // max(1, sum(counts)))
-        if operation_of(operation).by_mean and any(counts) and calls > 1:
-            (mean,) = runner.ask("callgrind", calls=calls, **benchmark.on_saved_inputs([operation]))
-            counts = [round(total / calls, 1) for total in mean["permutations"]]
-        pairs = zip(_METRICS, counts, strict=True)
-        quantities += [metrics.quantity(operation, metric, value) for metric, value in pairs]
-    return quantities
+    counting = copy_of(benchmark)
+    counting.runner = replace(benchmark.runner, program=copy)
+    return [
+        metrics.quantity(operation, metric, found.mean(key))
+        for operation, found in calls.count(counting).items()
+        for metric, key in zip(_METRICS, ("x1", "x2", "x4"), strict=True)
+    ]
 
 
 def fill_in(session: Session) -> None:

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kembench.measure import frames
+from kembench.build import frames
 from kembench.measure.findings import Findings
 from kembench.measure.profile import shares
+from kembench.measure.profile.calls import count as count_calls
 from kembench.measure.rounds import Job, Repeated
 from kembench.measure.session import Session
 from kembench.measure.time import samples as sampling
@@ -31,6 +32,7 @@ _MOST_PROCESSES = 16
 _SLOW_NANOSECONDS = 250_000_000  # In one process. Such an operation gets only the least of them.
 _STACKS = 120  # Of one operation in one process.
 _STACKS_IN_A_WINDOW = 30
+_INPUTS, _VARYING_INPUTS = 16, 500  # In one process. The second is for a cost that depends on them.
 _SHORTEST_MICROSECONDS = 25
 _PRECISION = 8  # The widest half-width that is `ok`, in percentage points.
 
@@ -56,7 +58,7 @@ def without_stale_link(stack: list[int], symbol_at: Callable[[int], str | None])
 class StackSeries(Repeated):
     operation: str
     nanoseconds: int = 1  # Of one call, roughly.
-    random_bytes: int = 0
+    random_bytes: float = 0
     processes: int = 0
     windows: list[StackWindow] = field(default_factory=list)
 
@@ -83,10 +85,10 @@ class Sampler(Job[StackSeries]):
         self._series = {each.operation: each for each in series}
 
     def prepare(self) -> None:
-        inputs = self.benchmark.on_saved_inputs(self.benchmark.operations)
-        for answer in self.benchmark.runner.ask("sample", **inputs):
-            series = self._series[answer["operation"]]
-            series.nanoseconds, series.random_bytes = max(1, answer["ns"]), answer["random_bytes"]
+        for operation, found in count_calls(self.benchmark).items():
+            series = self._series[operation]
+            series.nanoseconds = max(1, round(found.mean("ns")))
+            series.random_bytes = found.mean("random_bytes")
         self._source.learn({each.operation: each.nanoseconds for each in self.values})
 
     def take(self, due: list[StackSeries]) -> None:
@@ -96,7 +98,8 @@ class Sampler(Job[StackSeries]):
         for operation, nanoseconds in ((each.operation, each.nanoseconds) for each in due):
             period = max(_SHORTEST_MICROSECONDS, nanoseconds // (1000 * _STACKS))
             in_a_window = max(_STACKS_IN_A_WINDOW, nanoseconds // (1000 * period))
-            count = min(16, max(2, 1000 * period * _STACKS // nanoseconds))
+            most = _VARYING_INPUTS if self.benchmark.cost(operation).known_spread else _INPUTS
+            count = min(most, source.most_inputs, max(2, 1000 * period * _STACKS // nanoseconds))
             calls[operation] = Calls([source.new() for _ in range(count)], nanoseconds)
             options[f"{operation}_sampling"] = f"{math.ceil(_STACKS / in_a_window)},{period}"
         for answer in workers.ask("sample", source, calls, samples=_STACKS_IN_A_WINDOW, **options):

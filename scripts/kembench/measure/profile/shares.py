@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from kembench.measure.frames import Stack
+from kembench.build.frames import Stack
 from kembench.model.primitive import OPERATIONS
 from kembench.util import paths
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kembench.build import assembly, binutils, lto, symbols
+from kembench.build.frames import short_name
 from kembench.build.plan import ADAPTER, Program
 from kembench.measure.findings import Findings
-from kembench.measure.frames import short_name
 from kembench.model import metrics
 from kembench.targets.platform import SECTION_FLAGS
 from kembench.util import paths
