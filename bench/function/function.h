@@ -3,12 +3,11 @@
 #ifndef KEMBENCH_FUNCTION_H
 #define KEMBENCH_FUNCTION_H
 
-/* Run the set-up, and then one batch of calls between the two functions below. */
+/* Run the set-up, and then as many calls as the function below asks for, until it asks for none. */
 void kembench_function(void);
 
-/* Start the stopwatch, and return the number of calls to make. */
-unsigned long kembench_batch_start(void);
-void kembench_batch_stop(void);
+/* It also starts and stops the stopwatch. */
+unsigned long kembench_next_calls(void);
 
 /* The compiler must assume that this reads and writes the variable, and that any later
  * KEMBENCH_BARRIER does. So it can neither fold a call's inputs nor drop its outputs. */

@@ -51,6 +51,15 @@ static void prepare_call(struct call *call) {
     }
 }
 
+/* The controls and inner functions use no buffers, so all their calls share one set. */
+static const struct arguments *unused_arguments(void) {
+    static struct arguments args;
+    if (args.buffers[0] == NULL) {
+        arguments_allocate(&args, ALL_BUFFERS);
+    }
+    return &args;
+}
+
 static struct calls prepare_calls(const struct operation *operation, const char *list,
                                   size_t most) {
     size_t length = 1;
@@ -72,7 +81,11 @@ static struct calls prepare_calls(const struct operation *operation, const char 
         if (needs_key) {
             call->args = *keys_get(call->key);
         }
-        arguments_allocate(&call->args, needs_key ? ~key_pair_buffers() : ALL_BUFFERS);
+        if ((operation->reads | operation->writes) == 0) {
+            call->args = *unused_arguments();
+        } else {
+            arguments_allocate(&call->args, needs_key ? ~key_pair_buffers() : ALL_BUFFERS);
+        }
         prepare_call(call);
         last_key = needs_key ? key_of(call) : last_key;
     }
@@ -135,8 +148,9 @@ static void preload(const struct arguments *args) {
 }
 
 void call_begin(struct job *job, struct call *call) {
+    const size_t other_keys = call->operation->reads ? job->warm_up.count : 0;
     for (;;) {
-        for (size_t i = 0; i < job->warm_up.count && last_key == key_of(call); i++) {
+        for (size_t i = 0; i < other_keys && last_key == key_of(call); i++) {
             warm_up_once(job); /* A scheme may remember its last key. */
         }
         if (measurement_begin(&call->measurement)) {

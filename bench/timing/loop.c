@@ -3,12 +3,16 @@
 #include <time.h>
 
 #include "core/arguments.h"
+#include "core/buffer.h"
 #include "core/operations.h"
 #include "platform.h"
 #include "runner.h"
 
-/* Calls take turns among the keys, since a scheme may remember its last one. */
-enum { KEYS = 4, SECOND = 1000000000 };
+enum { LEAST_INPUTS = 4, SECOND = 1000000000 };
+
+/* Calls take turns among inputs= inputs, each with its own key. A scheme may remember its last key,
+ * and its cost may depend on the input. */
+static size_t count;
 
 static void sleep_for(uint64_t nanoseconds) {
     nanosleep(&(struct timespec){(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)},
@@ -21,12 +25,12 @@ static void load_or_make(const char *suffix, struct arguments *inputs, buffer_se
     static char path[4096];
     const char *store = option_text("store", NULL);
     snprintf(path, sizeof path, "%s%s", store ? store : "", suffix);
-    if (store == NULL || !arguments_load(path, inputs, KEYS, set)) {
-        for (size_t i = 0; i < KEYS; i++) {
+    if (store == NULL || !arguments_load(path, inputs, count, set)) {
+        for (size_t i = 0; i < count; i++) {
             make(&inputs[i]);
         }
         if (store != NULL) {
-            arguments_save(path, inputs, KEYS, set);
+            arguments_save(path, inputs, count, set);
         }
     }
 }
@@ -36,13 +40,14 @@ static void load_or_make(const char *suffix, struct arguments *inputs, buffer_se
 void command_loop(void) {
     const struct operation *operation = operation_named(option_text("operation", ""));
     const uint64_t duration = option_number("ms", 1000) * 1000000;
-    struct arguments inputs[KEYS] = {0};
-    for (size_t i = 0; i < KEYS; i++) {
+    count = (size_t)option_number("inputs", LEAST_INPUTS);
+    struct arguments *inputs = buffer_new(count * sizeof *inputs);
+    for (size_t i = 0; i < count; i++) {
         arguments_allocate(&inputs[i], ALL_BUFFERS);
     }
     load_or_make("", inputs, key_pair_buffers(), key_generation()->run);
     load_or_make(operation->name, inputs, ~key_pair_buffers(), operation->prepare);
-    operation->run(&inputs[KEYS - 1]);
+    operation->run(&inputs[count - 1]);
 
     const bool idle = option_number("idle", 0) != 0;
     const uint64_t start = platform_nanoseconds();
@@ -52,10 +57,10 @@ void command_loop(void) {
         if (idle) {
             sleep_for(duration - elapsed);
         } else {
-            operation_run_anew(operation, &inputs[calls++ % KEYS]);
+            operation_run_anew(operation, &inputs[calls++ % count]);
         }
         elapsed = platform_nanoseconds() - start;
     } while (elapsed < duration);
-    operation_check(operation, &inputs[KEYS - 1]);
+    operation_check(operation, &inputs[count - 1]);
     fprintf(results, "{\"calls\":%" PRIu64 ",\"ns\":%" PRIu64 "}\n", calls, elapsed);
 }

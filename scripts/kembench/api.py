@@ -19,7 +19,7 @@ from kembench.catalogue.selection import Selection
 from kembench.measure.options import TimingOptions, parse_precision, parse_statistic
 from kembench.model.primitive import DEFAULT_MESSAGE_BYTES
 from kembench.results.read import Results, read
-from kembench.runner.matrix import DEFAULT_TIMEOUT, BuildOptions
+from kembench.runner.matrix import BuildOptions
 from kembench.util.errors import KembenchError, UsageError
 
 Folder = str | os.PathLike[str]
@@ -43,13 +43,13 @@ class RunOptions(TypedDict, total=False):
     cflags: Values
     symmetric: Values
     target: str
-    timeout: int
+    timeout: int | None
     counter: str | None
     quick: bool
     precision: float | str | None
     budget: float | None
     iterations: int | None
-    statistic: str
+    statistic: str | None
     recalibrate: bool
 
 
@@ -79,14 +79,14 @@ def request(**options: Unpack[RunOptions]) -> pipeline.Request:
     )
     timing = TimingOptions(
         counter=options.get("counter") or None,
-        statistic=parse_statistic(options.get("statistic", "")),
+        statistic=parse_statistic(options.get("statistic")),
         precision=parse_precision(options.get("precision")),
         budget=options.get("budget"),
         iterations=options.get("iterations"),
         quick=options.get("quick", False),
         recalibrate=options.get("recalibrate", False),
     )
-    target, timeout = options.get("target", "local"), options.get("timeout", DEFAULT_TIMEOUT)
+    target, timeout = options.get("target", "local"), options.get("timeout")
     build = BuildOptions(
         selection,
         lists["cc"],

@@ -155,6 +155,13 @@ class ReportData:
         timing = self.results.info.timing
         name = timing.statistic if timing else "recorded statistic"
         others = [OPERATIONS[each].title for each in self.operations if OPERATIONS[each].by_mean]
+        varying = {x for row in self.rows for x in OPERATIONS if row.value("input_dependent", x)}
+        if (
+            timing
+            and timing.mean_if_input_dependent
+            and any(not OPERATIONS[x].by_mean for x in varying)
+        ):
+            others.append("input-dependent operations")
         return f"{name} (mean for {listing(others)})" if others and name != "mean" else name
 
     def lacks(self, *measurements: str) -> bool:

@@ -20,7 +20,7 @@ def command(
     cflags: options.Cflags = None,
     symmetric: options.Symmetric = None,
     target: options.TargetName = "local",
-    timeout: options.Timeout = 60,
+    timeout: options.Timeout = None,
 ) -> None:
     """List secret-dependent branches, addresses and divisions. Exits with 1 if there are any,
     or if a scheme could not be audited in full."""

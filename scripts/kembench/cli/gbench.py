@@ -24,7 +24,7 @@ def command(
     cc: options.Cc = None,
     cflags: options.Cflags = None,
     symmetric: options.Symmetric = None,
-    timeout: options.Timeout = 60,
+    timeout: options.Timeout = None,
     counter: Annotated[str | None, typer.Option(metavar="NAME", help="Force a counter.")] = None,
 ) -> None:
     """Run the same operations of the same builds under Google Benchmark."""

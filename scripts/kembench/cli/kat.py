@@ -26,7 +26,7 @@ def command(
     cflags: options.Cflags = None,
     symmetric: options.Symmetric = None,
     target: options.TargetName = "local",
-    timeout: options.Timeout = 60,
+    timeout: options.Timeout = None,
 ) -> None:
     """Print NIST known-answer records of one scheme."""
     from kembench.catalogue import vectors

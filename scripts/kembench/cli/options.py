@@ -106,13 +106,13 @@ TargetName = Annotated[
     ),
 ]
 Timeout = Annotated[
-    int,
+    int | None,
     typer.Option(
         "--timeout",
         min=1,
         max=86_400,
         metavar="SECONDS",
-        help="When one step of one scheme counts as hung.",
+        help="When one step of one scheme counts as hung: 60 by default, or 600 under an emulator.",
         rich_help_panel=_BUILD,
     ),
 ]

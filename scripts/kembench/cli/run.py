@@ -39,7 +39,7 @@ def command(
     cflags: options.Cflags = None,
     symmetric: options.Symmetric = None,
     target: options.TargetName = "local",
-    timeout: options.Timeout = 60,
+    timeout: options.Timeout = None,
     counter: Annotated[str | None, _timing("NAME", "Force a counter; `doctor` lists them.")] = None,
     quick: Annotated[bool, _timing(None, "Aim at ±2%, on a short budget.", "--quick")] = False,
     precision: Annotated[
@@ -60,7 +60,14 @@ def command(
     iterations: Annotated[
         int | None, _timing("N", "Take N raw samples, and keep them all.", min=1, max=1_000_000)
     ] = None,
-    statistic: Annotated[str, _timing("NAME", "iqm (interquartile mean), median or mean.")] = "iqm",
+    statistic: Annotated[
+        str | None,
+        _timing(
+            "NAME",
+            "iqm (interquartile mean), median or mean. By default iqm, or the mean where the cost "
+            "depends on the input.",
+        ),
+    ] = None,
     recalibrate: Annotated[
         bool, _timing(None, "Forget how this core behaves when undisturbed.", "--recalibrate")
     ] = False,

@@ -23,7 +23,7 @@ def command(
     cflags: options.Cflags = None,
     symmetric: options.Symmetric = None,
     target: options.TargetName = "local",
-    timeout: options.Timeout = 60,
+    timeout: options.Timeout = None,
     quick: Annotated[
         bool, typer.Option("--quick", help="Allow a tenth of the time for each one's checks.")
     ] = False,

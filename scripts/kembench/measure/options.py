@@ -18,8 +18,8 @@ def check_counter(name: str | None) -> None:
     match_names([name or "*"], re.findall(r'struct counter \w+ = \{\s*"([^"]+)"', text), "counter")
 
 
-def parse_statistic(text: str) -> str:
-    return match_names([text or "iqm"], list(STATISTICS), "statistic")[0]
+def parse_statistic(text: str | None) -> str | None:
+    return match_names([text], list(STATISTICS), "statistic")[0] if text else None
 
 
 def parse_precision(given: str | float | None) -> float | None:
@@ -37,7 +37,7 @@ def parse_precision(given: str | float | None) -> float | None:
 @dataclass(frozen=True)
 class TimingOptions:
     counter: str | None = None
-    statistic: str = "iqm"
+    statistic: str | None = None
     precision: float | None = None  # The half-width of the interval, in percent.
     budget: float | None = None  # Seconds, for all the measurements that repeat.
     iterations: int | None = None  # A fixed number of samples, all kept and none scaled.
@@ -60,6 +60,10 @@ class TimingOptions:
         if input_dependent:
             return 6 if self.quick else 3
         return 2 if self.quick else 0.5
+
+    def statistic_for(self, *, input_dependent: bool) -> str:
+        """Only the mean counts the slow inputs, so it is the default where there are any."""
+        return self.statistic or ("mean" if input_dependent else "iqm")
 
     @property
     def least_groups(self) -> int:

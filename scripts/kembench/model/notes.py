@@ -209,6 +209,13 @@ CALLERS_HIDDEN = _detail(
     about="profile",
 )
 
+FIRST_CALL_DIFFERS = _detail(
+    "first-call-differs",
+    "The first call of {function} after its set-up differs from later ones, so only first calls "
+    "were timed.",
+    about="functions",
+)
+
 ROM_WITHHELD = _on_size("rom-withheld", "ROM is withheld: {reason}.")
 ROM_WITH_LIBRARIES = _on_size("rom-with-libraries", "ROM includes what it uses of {libraries}.")
 

@@ -58,6 +58,7 @@ class TimingInfo(BaseModel):
     counter: str
     unit: str
     statistic: str
+    mean_if_input_dependent: bool = False
     precision: float | None = None  # The half-width aimed at, in percent.
     input_precision: float | None = None  # The same, where the cost depends on the input.
     covers_other_runs: bool = False  # Whether the intervals allow for the variation between runs.

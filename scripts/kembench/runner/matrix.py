@@ -32,8 +32,7 @@ from kembench.util.errors import UsageError
 from kembench.util.files import locked
 from kembench.util.hashing import digest
 
-DEFAULT_TIMEOUT = 60
-_EMULATOR_SLOWDOWN = 10
+_TIMEOUT, _EMULATED_TIMEOUT = 60, 600
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class BuildOptions:
     compilers: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     target: str = "local"
-    timeout: float = DEFAULT_TIMEOUT
+    timeout: float | None = None
     quick: bool = False  # Allow less time for round trips.
     message_bytes: int = DEFAULT_MESSAGE_BYTES
     symmetric: list[str] = field(default_factory=list)
@@ -50,7 +49,7 @@ class BuildOptions:
 
     def __post_init__(self) -> None:
         settings_named(self.symmetric)
-        if not 1 <= self.timeout <= 86_400:
+        if self.timeout is not None and not 1 <= self.timeout <= 86_400:
             raise UsageError(f"--timeout {self.timeout}: give from 1 to 86,400 seconds.")
         if not 0 <= self.message_bytes <= MOST_MESSAGE_BYTES:
             raise UsageError(
@@ -67,7 +66,7 @@ class BuildMatrix:
         self.toolchains = toolchains(options.compilers, options.flags, target, options.symmetric)
         self.builds = {toolchain.name: toolchain.info for toolchain in self.toolchains}
         emulated = target.machine.emulated
-        self._timeout = options.timeout * (_EMULATOR_SLOWDOWN if emulated else 1)
+        self._timeout = options.timeout or (_EMULATED_TIMEOUT if emulated else _TIMEOUT)
         self.round_trip_seconds = round_trips.seconds_allowed(
             quick=options.quick, emulated=emulated
         )

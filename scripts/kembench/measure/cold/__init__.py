@@ -54,6 +54,7 @@ def _measure(session: Session) -> None:
                 has_keys=operation_of(name).needs_key,
                 repeats=False,
                 known_dependence=_is_input_dependent(benchmark, name),
+                known_spread=benchmark.cost(name).known_spread,
                 between_runs=_BETWEEN_RUNS,
             )
             for name in benchmark.operations

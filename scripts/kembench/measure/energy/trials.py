@@ -5,6 +5,7 @@ import statistics
 from dataclasses import dataclass
 
 from kembench.measure.energy.meters import EnergyUsed, Meter, NoMeter
+from kembench.measure.inputs import most_inputs
 from kembench.model import metrics
 from kembench.model.run import Quantity
 from kembench.model.status import Status
@@ -13,6 +14,7 @@ from kembench.util.student import t_quantile
 
 PRECISION = 5  # A quantity whose interval is wider, in percent each way, is noisy.
 LEAST_TRIALS = 3
+_LEAST_INPUTS, _MOST_INPUTS, _SECONDS_FOR_INPUTS = 4, 4096, 1
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,14 @@ class WindowPair:
         return (self.busy.used.microjoules - idle) / self.busy.calls
 
 
+def _inputs(benchmark: Benchmark) -> int:
+    """The operations share their keys, so all get many inputs if the cost of any varies."""
+    if not any(each.known_spread for each in benchmark.costs.values()):
+        return _LEAST_INPUTS
+    affordable = _SECONDS_FOR_INPUTS / benchmark.seconds_for(dict.fromkeys(benchmark.operations, 1))
+    return max(_LEAST_INPUTS, min(_MOST_INPUTS, most_inputs(benchmark), int(affordable)))
+
+
 def loop(benchmark: Benchmark, operation: str, milliseconds: int, *, idle: bool) -> dict[str, int]:
     return benchmark.runner.ask(
         "loop",
@@ -42,6 +52,7 @@ def loop(benchmark: Benchmark, operation: str, milliseconds: int, *, idle: bool)
         operation=operation,
         ms=milliseconds,
         idle=int(idle),
+        inputs=_inputs(benchmark),
         core=benchmark.runner.target.machine.core or 0,
         store=f"{benchmark.runner.path}.loop",
     )[0]

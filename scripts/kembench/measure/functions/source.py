@@ -22,14 +22,15 @@ _TEMPLATE = """\
 void kembench_function(void) {{
 {setup}
 ;
-{kept}for (unsigned long kembench_left = kembench_batch_start(); kembench_left; kembench_left--) {{
+{kept}for (unsigned long kembench_left; (kembench_left = kembench_next_calls());) {{
+for (; kembench_left; kembench_left--) {{
 {{
 {call}
 ;
 }}
 KEMBENCH_BARRIER();
 }}
-kembench_batch_stop();
+}}
 }}
 """
 

@@ -11,7 +11,7 @@ from kembench.measure.time.inputs import Input, InputSource
 from kembench.measure.time.series import Series, Verdict
 from kembench.measure.time.timed import TimedBenchmark
 from kembench.measure.time.workers import Calls
-from kembench.model import metrics
+from kembench.model import metrics, notes
 from kembench.model.failure import Failure
 from kembench.model.run import Quantity
 from kembench.model.status import Status
@@ -24,6 +24,9 @@ OPERATION = "function"  # As the runner calls it.
 _BATCH_NS = 20_000
 _BATCH_STEPS = 1000  # Of the counter.
 _MOST_EXAMINED, _EXAMINING_NS = 32, 5_000_000  # Inputs, and their time.
+# The first call differs from that after _LATER calls if one takes this many times as long as the
+# other, and the gap is more than the counter and a mispredicted branch could cause.
+_LATER, _FIRST_CALL_FACTOR, _LEAST_GAP_STEPS, _LEAST_GAP_NS = 4, 1.25, 2, 20
 # The loop and a call of an empty function take 4 to 8 cycles, more on a core that is shared.
 _EMPTY_CALL_CYCLES = 12
 
@@ -69,6 +72,9 @@ class FunctionTiming(TimedBenchmark):
         (series,) = self.values
         wanted = max(_BATCH_NS, _BATCH_STEPS * series.step("ns"))
         super().prepare()
+        if series.nanoseconds < wanted and self._first_call_differs(series):
+            self.benchmark.entry.notes.append(notes.FIRST_CALL_DIFFERS(function=self.function))
+            wanted = 0
         while series.nanoseconds < wanted:
             series.batch *= 2 ** math.ceil(math.log2(min(64, wanted / series.nanoseconds)))
             self.source.options["batch"] = str(series.batch)
@@ -76,6 +82,25 @@ class FunctionTiming(TimedBenchmark):
             if series.nanoseconds < series.batch / 100:  # Not even the loop is left.
                 _check_present(0)
         series.known_dependence = all(self._follows_input(series) for _ in range(3))
+
+    def _first_call_differs(self, series: Series) -> bool:
+        """Whether a call right after the set-up costs more or less than a later one, as a sort in
+        place does. The two take turns in one process, and several processes must agree."""
+        count = min(_MOST_EXAMINED, max(4, round(_EXAMINING_NS / series.nanoseconds / _LATER)))
+        least = _LEAST_GAP_STEPS * series.step("ns") + _LEAST_GAP_NS
+        for _ in range(3):
+            calls = Calls([self.source.new() for _ in range(2 * count)], series.nanoseconds)
+            taken = self.workers.time(self.source, {OPERATION: calls}, self.command, later=_LATER)
+            times = {each["input"]: each["ns"] for each in taken[OPERATION]}
+            turns = [
+                [times[x.number] for x in calls.inputs[i::2] if x.number in times] for i in (0, 1)
+            ]
+            if not all(turns):
+                return False
+            quick, slow = sorted(float(np.median(each)) for each in turns)
+            if slow < _FIRST_CALL_FACTOR * quick + least:
+                return False
+        return True
 
     def _follows_input(self, series: Series) -> bool:
         """Time some inputs thrice each in one process, where the addresses stay the same. A busy

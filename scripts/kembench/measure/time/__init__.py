@@ -6,7 +6,7 @@ from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.series import Series
 from kembench.measure.time.timed import TimedBenchmark
 from kembench.model import metrics
-from kembench.model.primitive import operation_of
+from kembench.model.primitive import REJECTIONS, operation_of
 
 
 def _measure(session: Session) -> None:
@@ -22,7 +22,14 @@ def _measure(session: Session) -> None:
             workers,
             InputSource(benchmark, workers.random),
             [
-                Series(name, workers.watch, options, has_keys=operation_of(name).needs_key)
+                Series(
+                    name,
+                    workers.watch,
+                    options,
+                    has_keys=operation_of(name).needs_key,
+                    repeats=benchmark.cost(name).repeats,
+                    known_spread=benchmark.cost(name).known_spread * (name not in REJECTIONS),
+                )
                 for name in benchmark.all_operations + benchmark.implementation.loaded_forms
             ],
         )

@@ -88,7 +88,8 @@ def _timing_info(
     return TimingInfo(
         counter=watch.counter.name,
         unit=watch.counter.unit if options.iterations else watch.unit,
-        statistic=STATISTICS[options.statistic],
+        statistic=STATISTICS[options.statistic_for(input_dependent=False)],
+        mean_if_input_dependent=options.statistic_for(input_dependent=True) == "mean",
         precision=options.goal(input_dependent=False),
         input_precision=options.goal(input_dependent=True),
         covers_other_runs=True,

@@ -16,7 +16,9 @@ _KEYGEN_NS = 60_000_000  # To spend on making keys, each time that more are need
 _WARM_UP_INPUTS = 4
 _SLOW_PREPARATION_NS = 2_000_000
 _MOST_SAVED_MESSAGE = 1 << 16  # Bytes. Longer messages would fill the target's disk.
-_MESSAGE_BYTES_IN_A_PROCESS = 32 << 20  # For each operation.
+MOST_INPUTS = 2048  # Of one operation in one process.
+_MESSAGE_BYTES_IN_A_PROCESS = 8 << 20  # For each operation. A call may hold three copies.
+_LONG_MESSAGE = 1 << 20
 
 
 class Input(NamedTuple):
@@ -51,7 +53,9 @@ class InputSource:
         self._dealt: Counter[str] = Counter()
         self._unmade: dict[str, list[Input]] = defaultdict(list)
         self._message_bytes = self.runner.options.get("message_bytes", 0)
-        self.most_inputs = max(2, _MESSAGE_BYTES_IN_A_PROCESS // max(1, self._message_bytes))
+        fitting = _MESSAGE_BYTES_IN_A_PROCESS // max(1, self._message_bytes)
+        self.most_inputs = max(2, min(MOST_INPUTS, fitting))
+        self.is_large = self._message_bytes > _LONG_MESSAGE  # Each operation then gets a process.
 
     def _save(self, operation: str) -> None:
         self.saved = list({*self.saved, operation})

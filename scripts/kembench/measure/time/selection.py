@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from kembench.measure.time import samples as sampling
 from kembench.measure.time.samples import Mask, Samples
+from kembench.model.cost import LEAST_SPREAD
 
 AGREEMENT = 0.03
 _MOST_ATTEMPTS = 6
 _RARE = 0.15  # Of the inputs.
-_LEAST_INPUT_SPREAD = 0.03  # A standard deviation between inputs, as a share of their mean.
 
 Indices = NDArray[np.intp]
 
@@ -99,7 +99,7 @@ def _depends_on_input(samples: Samples, inputs: _Inputs, counted: Mask, step: fl
     # The largest is left out, since one input may have been disturbed alike in all its calls.
     spread = np.sqrt(np.mean(deviations[:-1] ** 2)) if is_reliable else np.median(deviations)
     gaps = samples["value"][inputs.second[counted]] - samples["value"][inputs.best[counted]]
-    least = max(_LEAST_INPUT_SPREAD * values.mean(), 3 * np.median(np.abs(gaps)), step)
+    least = max(LEAST_SPREAD * values.mean(), 3 * np.median(np.abs(gaps)), step)
     return bool(spread > least)
 
 
@@ -111,7 +111,7 @@ def each_sample(samples: Samples, kept: Mask, ratio: float | None, step: float) 
     values = samples["value"][undisturbed]
     deviations = _deviations(values, samples["process"][undisturbed])
     varies = len(deviations) >= 2 and np.median(np.abs(deviations)) > max(
-        _LEAST_INPUT_SPREAD * values.mean(), step
+        LEAST_SPREAD * values.mean(), step
     )
     indices = np.flatnonzero(kept)
     alternative = np.flatnonzero(undisturbed)

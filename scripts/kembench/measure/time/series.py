@@ -12,7 +12,7 @@ from kembench.measure.rounds import Repeated
 from kembench.measure.time import noise, selection, uncertainty
 from kembench.measure.time import samples as sampling
 from kembench.measure.time.counters import Stopwatch
-from kembench.measure.time.inputs import Input
+from kembench.measure.time.inputs import MOST_INPUTS, Input
 from kembench.measure.time.samples import Samples
 from kembench.measure.time.selection import KeptSamples
 from kembench.measure.time.statistics import Values, point
@@ -23,7 +23,7 @@ from kembench.util.student import t_quantile
 
 # The nanoseconds of timed calls, and the most inputs, that one process gives to one operation.
 _CONSTANT_COST_GROUP = 700_000, 12
-_INPUT_DEPENDENT_GROUP = 20_000_000, 256
+_INPUT_DEPENDENT_GROUP = 20_000_000, 2048
 _LEAST_GROUP = {1_000_000: 8, 5_000_000: 4, math.inf: 2}  # For calls up to this many nanoseconds.
 _PROCESSES_FOR_ITERATIONS = 20
 _INPUTS_FOR_P99 = 1000
@@ -51,10 +51,11 @@ class Series(Repeated):
     has_keys: bool = True
     repeats: bool = True  # Whether calls on one input should take the same time.
     known_dependence: bool | None = None  # On the input, if the samples cannot show it.
+    known_spread: float = 0  # Between inputs, as a share of their mean, by the round trips.
     between_runs: float = BETWEEN_RUNS
     batch: int = 1  # The calls in each sample. Samples and verdicts are those of whole batches.
     preparation: float = 0  # The nanoseconds that making one input takes.
-    most_inputs: int = 500  # In one process.
+    most_inputs: int = MOST_INPUTS  # In one process.
     verdict: Verdict | None = None  # As of the last review.
     _parts: list[Samples] = field(default_factory=lambda: [np.zeros(0, sampling.DTYPE)])
     _count: int = 0
@@ -80,9 +81,12 @@ class Series(Repeated):
         operation = find_operation(self.operation)
         return operation is not None and operation.by_mean
 
-    @property
-    def statistic(self) -> str:
-        return "mean" if self.by_mean else self.options.statistic
+    def statistic(self, chosen: KeptSamples) -> str:
+        return (
+            "mean"
+            if self.by_mean
+            else self.options.statistic_for(input_dependent=chosen.input_dependent)
+        )
 
     @property
     def cost(self) -> float:
@@ -125,11 +129,11 @@ class Series(Repeated):
         size, repeats = self.group_size, []
         if self._count and self.repeats and not self.options.iterations:
             second, doubtful = selection.to_repeat(self.samples, ratio, self.step("value"))
-            chosen = np.concatenate([second, doubtful[:size]])
+            chosen = np.concatenate([second, doubtful[:size]])[: self.most_inputs]
             repeats = [Input(*each) for each in chosen[["input", "key"]].tolist()]
             if 2 * len(second) >= size:
                 return repeats
-        return repeats + [new_input() for _ in range(size)]
+        return repeats + [new_input() for _ in range(min(size, self.most_inputs - len(repeats)))]
 
     def step(self, column: str) -> float:
         """The resolution of one column of the samples."""
@@ -150,6 +154,7 @@ class Series(Repeated):
             is_in_cycles=column != "ns" and self.unit.endswith("cycles"),
             has_keys=self.has_keys,
             between_runs=self.between_runs,
+            known_spread=self.known_spread,
         )
 
     def values(self, indices: selection.Indices) -> Values:
@@ -166,15 +171,18 @@ class Series(Repeated):
 
     def judge(self, ratio: float | None) -> Verdict | None:
         """`ratio` is that of the probes on an undisturbed core. None if there are no samples."""
-        samples, statistic = self.samples, self.statistic
+        samples = self.samples
         if len(samples) == 0:
             return None
         chosen = self._select(ratio)
         groups = chosen.group_count
         if groups < 2 and not self.options.iterations:
             chosen = selection.least_disturbed(samples)
-        if self.known_dependence is not None:
-            chosen = replace(chosen, input_dependent=self.known_dependence)
+        if self.known_spread or self.known_dependence is not None:
+            chosen = replace(
+                chosen, input_dependent=bool(self.known_spread or self.known_dependence)
+            )
+        statistic = self.statistic(chosen)
         found, values = self.interval(chosen, statistic), self.values(chosen.kept)
         other = self.values(chosen.alternative)
         started = sampling.started_undisturbed(samples, ratio)

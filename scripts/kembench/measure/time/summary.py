@@ -67,7 +67,7 @@ def of_series(series: Series, verdict: Verdict) -> list[Quantity]:
     kept, counter, statistic = (
         series.samples[chosen.kept],
         series.watch.counter,
-        series.statistic,
+        series.statistic(chosen),
     )
 
     def plain(metric: str, value: float | None) -> Quantity:

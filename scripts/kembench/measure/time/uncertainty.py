@@ -55,15 +55,22 @@ def interval(
     is_in_cycles: bool,
     has_keys: bool,
     between_runs: float = BETWEEN_RUNS,
+    known_spread: float = 0,
 ) -> Interval:
-    """`values` holds one value for each of the samples, in the same unit as `step`."""
+    """`values` holds one value for each of the samples, in the same unit as `step`.
+
+    The inputs are known to differ by `known_spread`. If those that were timed differ far less, the
+    rare slow inputs or keys are still to come, and the mean is as uncertain as that makes it."""
     kept, values = samples[selection.kept], values[selection.kept]
     found = estimate(values, selection.groups, statistic)
     by_keys = estimate(values, kept["key"], statistic) if has_keys else found
+    is_unseen = statistic == "mean" and values.std() < known_spread * found.value / 2
+    unseen = 1.96 * known_spread * found.value * is_unseen
+    keys = len(np.unique(kept["key"])) if has_keys else 0
     return Interval(
         value=found.value,
-        by_groups=found.half_width,
-        by_keys=by_keys.half_width if has_keys else 0,
+        by_groups=max(found.half_width, unseen / math.sqrt(len(values))),
+        by_keys=max(by_keys.half_width, unseen / math.sqrt(keys)) if has_keys else 0,
         resolution=_ROUNDING.get(statistic, 1) * step,
         frequency=0 if is_in_cycles else found.value * frequency_spread(kept),
         between_runs=between_runs,

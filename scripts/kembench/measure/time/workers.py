@@ -47,6 +47,9 @@ class Workers:
     def ask(
         self, command: str, source: InputSource, calls: dict[str, Calls], **options: Any
     ) -> list[dict[str, Any]]:
+        if source.is_large and len(calls) > 1:
+            apart = (self.ask(command, source, {x: calls[x]}, **options) for x in calls)
+            return [answer for answers in apart for answer in answers]
         options["warm_up"] = ",".join(map(str, source.warm_up()))
         for operation, (inputs, nanoseconds) in calls.items():
             options[operation] = ",".join(map(str, inputs))

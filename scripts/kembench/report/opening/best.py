@@ -9,7 +9,7 @@ from kembench.analysis.rows import BESIDE_MEAN, TOTAL, Row, all_known
 from kembench.model.metrics import ROM
 from kembench.model.run import Quantity
 from kembench.report.chart import BarChart, Panel
-from kembench.report.footnotes import Marks, marked
+from kembench.report.footnotes import Marks, marked, prefix_of
 from kembench.report.table import MISSING, Cell, Cells, Line, Table, named, number, numeric, text
 from kembench.report.tables.common import ratio_caption, sent_sizes, table
 from kembench.util.text import compact, factor
@@ -23,7 +23,7 @@ def _by_category(data: ReportData) -> dict[str, list[Row]]:
 
 
 def _short(quantity: Quantity | None, form: Callable[[float], str] = compact) -> Cell:
-    return number(quantity, form)._replace(input_dependent=False)
+    return number(quantity, form)
 
 
 def _label(index: int) -> str:
@@ -134,7 +134,7 @@ def chart(data: ReportData) -> BarChart | None:
         data.subject.schemes,
         totals,
         data.part.title("Time"),
-        f"{caption} {marks.caption()}".strip(),
+        f"{caption} {marks.caption(prefix_of(row.time(TOTAL) for row in rows))}".strip(),
     )
 
 

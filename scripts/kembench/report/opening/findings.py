@@ -10,7 +10,7 @@ from kembench.model import metrics
 from kembench.model.metrics import ROM
 from kembench.model.primitive import OPERATIONS
 from kembench.model.run import Quantity
-from kembench.report.footnotes import NOISY
+from kembench.report.footnotes import NOISY, prefix_of
 from kembench.util.text import compact, listing, whole
 
 _MOST_SCHEMES = 6
@@ -82,7 +82,7 @@ def is_tie(own: Quantity, other: Quantity) -> bool:
 
 
 def _time(total: Quantity) -> str:
-    return f"{NOISY * is_noisy(total)}{compact(amount(total))} {total.unit}"
+    return f"{prefix_of([total])}{compact(amount(total))} {total.unit}"
 
 
 def _alone(row: Row) -> str:

@@ -35,4 +35,4 @@ def inner_functions(data: ReportData) -> Table:
         f"The time of one call{f' in {unit}' * bool(unit)}, from a batch of calls in a row. Calls "
         "of one name may cover different amounts of work, so they are not ranked."
     )
-    return Table(caption, lines, terminal=83)
+    return Table(caption, lines, about=["functions"], terminal=83)

@@ -117,7 +117,7 @@ def input_dependent(data: ReportData) -> Table:
     timing = data.results.info.timing
     goal = timing.input_precision if timing else None
     caption = (
-        f"In {data.unit}, over single calls: the {data.statistic} that is ranked"
+        f"In {data.unit}, over single calls: the time that is ranked"
         + (f" (precision goal ±{goal:g}%)" if goal else "")
         + ", the mean, which predicts the cost of many calls, the median and the 99th "
         f"percentile. {FEW_INPUTS}"
