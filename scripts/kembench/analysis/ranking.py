@@ -141,7 +141,9 @@ def ratio(
     if top is bottom or top.low is None or bottom.low is None:
         return quotient
     spread = math.hypot(half_width(top), half_width(bottom), *further_uncertainties)
-    factor = math.exp(min(spread, 50))
+    if spread >= 1:  # Either value might be nearly zero, and the ratio anything.
+        return quotient._replace(status=Status.NOISY)
+    factor = math.exp(spread)
     return quotient._replace(low=amount(quotient) / factor, high=amount(quotient) * factor)
 
 

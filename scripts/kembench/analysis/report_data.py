@@ -24,6 +24,12 @@ class Subject(NamedTuple):
 
     name: str = ""
     schemes: frozenset[str] = frozenset()
+    is_named: bool = False  # By --focus. Otherwise nothing shows that it is the author's own.
+
+    @property
+    def authors_own(self) -> frozenset[str]:
+        """The schemes that a paper may call "this work"."""
+        return self.schemes if self.is_named else frozenset()
 
 
 def _subject(rows: list[Row], among: list[Row]) -> Subject:
@@ -100,7 +106,7 @@ class ReportData:
         rows = [row for row in rows if row in chosen or row in added]
         focused = match_focus(focus, [row.scheme for row in rows])
         subject = _subject([row for row in rows if row.scheme in focused], rows)
-        subject = subject if focused else default_subject(rows)
+        subject = subject._replace(is_named=True) if focused else default_subject(rows)
         return cls(results, rows, subject, limits or Limits(), row_filter, bases, added)
 
     @cached_property

@@ -109,3 +109,14 @@ def assembler_files(sources: Iterable[Path], folders: Sequence[Path]) -> list[Pa
             found |= files
             waiting += [file for file in files if file.is_file()]
     return sorted(found)
+
+
+def thin_members(file: Path) -> list[Path]:
+    """The files that a thin archive only names. Any other file has none."""
+    if file.suffix != ".a" or not file.is_file():
+        return []
+    with file.open("rb") as stream:
+        if stream.read(8) != b"!<thin>\n":
+            return []
+    listed = tools.run([tools.require("ar", "binutils"), "t", file], errors="surrogateescape")
+    return list(map(Path, listed.stdout.splitlines()))

@@ -1,5 +1,6 @@
 """The libraries that a program links besides the C library, and which of them it calls."""
 
+import hashlib
 import os
 import re
 from dataclasses import dataclass
@@ -23,6 +24,13 @@ class Library:
     @property
     def is_static(self) -> bool:
         return self.file is not None and self.file.suffix in (".a", ".o")
+
+    @property
+    def sha256(self) -> str:
+        """Empty if the file was not found. That of a thin archive covers its members."""
+        own = digest(self.file) if self.file else ""
+        members = map(digest, commands.thin_members(self.file) if self.file else [])
+        return hashlib.sha256(text.encode()).hexdigest() if (text := "".join(members)) else own
 
 
 def _name(file: str) -> str:
@@ -102,7 +110,7 @@ def called(program: Program) -> list[Library]:
 
 def versions(libraries: list[Library], packages: list[str]) -> dict[str, str]:
     """The version of each of pkg-config's `packages`, and a hash of each other library."""
-    found = {each.name: digest(each.file) if each.file else "" for each in libraries}
+    found = {each.name: each.sha256 for each in libraries}
     found = {name: f"sha256:{value}" if value else "unknown" for name, value in found.items()}
     for package in packages:
         flags = tools.answer("pkg-config", "--libs-only-l", "--", package).split()

@@ -86,6 +86,7 @@ class Stamps:
             folders_of_linker = self.library_folders(commands.driver(step.command))
             for _, choices in commands.library_choices([*command, "-lc"], folders_of_linker):
                 files += [folder / choice for choice in choices]
+            files += [member for file in files for member in commands.thin_members(file)]
         return sorted(set(map(str, files)))
 
     def _hash(self, output: Path, step: Step, files: list[str]) -> str:

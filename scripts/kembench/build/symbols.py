@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kembench.build import binutils
+from kembench.build.commands import thin_members
 from kembench.build.lto import machine_code
 from kembench.build.toolchain import Toolchain
 from kembench.model.failure import Failure
@@ -62,7 +63,8 @@ def _nm(command: tuple[str | Path, ...], hashes: tuple[str, ...], prefix: str) -
 def listed(toolchain: Toolchain, files: Iterable[Path], *options: str) -> list[Symbol]:
     readable = [machine_code(toolchain, file) for file in files]
     command = (*toolchain.nm(readable), "-P", "-t", "d", *options, *readable)
-    return _nm(command, tuple(map(digest, readable)), "_" * toolchain.is_apple) if readable else []
+    hashes = tuple(digest(each) for file in readable for each in [file, *thin_members(file)])
+    return _nm(command, hashes, "_" * toolchain.is_apple) if readable else []
 
 
 def names(toolchain: Toolchain, files: Iterable[Path], *, defined: bool) -> list[str]:

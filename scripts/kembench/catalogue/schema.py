@@ -211,6 +211,7 @@ class FolderMeta(CodeKeys, ClaimKeys):
     flags: Words = Field(
         default=[], description="a list such as [-mavx2, -fwrapv], with quotes balanced"
     )
+    audit_everything: bool = Field(default=True, description=_SWITCH)
     subroutines: Words = Field(
         default=[], description="a list such as [crypto_sort/int32/portable4]"
     )

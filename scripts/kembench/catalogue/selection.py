@@ -37,18 +37,18 @@ class Selection:
     with_on_request: bool = False  # Also take what is otherwise measured only on request.
     sigs: list[str] = field(default_factory=list)
     schemes: list[str] = field(default_factory=list)  # Of either primitive.
+    with_rivals: bool = True  # If nothing is named, external folders get a default suite too.
 
     def _named(
         self, catalogue: list[Implementation], added: list[external.AddedScheme]
     ) -> list[Implementation]:
         """An implementation that is measured on request needs --impl, a suite that names it, or a
-        pattern that matches nothing else. If nothing is named, external folders get the default
-        suite of their primitive."""
+        pattern that matches nothing else. A default suite is that of the folders' primitive."""
         asked = self.with_on_request or bool(self.implementations)
         suites = self.suites
         if not (suites or self.kems or self.sigs or self.schemes):
             primitives = {RANKED[each.primitive] for each in added} or {KEM}
-            suites = [DEFAULT_SUITES[each] for each in primitives]
+            suites = [DEFAULT_SUITES[each] for each in primitives if self.with_rivals or not added]
         globs = {primitive: suite_patterns(suites, primitive) for primitive in RANKED.values()}
         chosen = {
             (each.scheme, each.name)

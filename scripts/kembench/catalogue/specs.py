@@ -70,6 +70,7 @@ def resolve(meta: Path, scheme: str, name: str, layer: Layer, traits: dict[str, 
     if layer.upstream:
         upstream = schema.read(existing("upstream", layer.upstream), schema.FolderMeta)
     required = [flag for each in upstream.platforms_of(name) for flag in each.required_flags]
+    flags = [fill(flag) for flag in [*(f"-D{define}" for define in layer.defines), *layer.flags]]
     return BuildSpec(
         sources=sorted(find(layer.sources or DEFAULT_SOURCES) - find(layer.exclude)),
         includes=[folder, *(folder / fill(include) for include in layer.includes)],
@@ -79,7 +80,8 @@ def resolve(meta: Path, scheme: str, name: str, layer: Layer, traits: dict[str, 
         form=layer.form,
         context=layer.context,
         context_forms=layer.context_forms,
-        flags=[fill(flag) for flag in [*(f"-D{define}" for define in layer.defines), *layer.flags]],
+        flags=flags,
+        own_flags=flags,
         features=sorted({*layer.features, *required}),
         kats=upstream.all_kats | layer.kats,
         sizes=upstream.sizes,

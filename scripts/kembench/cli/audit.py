@@ -1,5 +1,7 @@
 """kembench audit."""
 
+from dataclasses import replace
+
 import typer
 
 from kembench.cli import options
@@ -29,6 +31,8 @@ def command(
     from kembench.cli.report_output import publish
 
     request = options.request(context, measure="audit")
+    selection = replace(request.build.selection, with_rivals=False)
+    request = request._replace(build=replace(request.build, selection=selection))
     finished = pipeline.run(request, out, options.command_line())
     publish(finished.folder, quiet=True)
     all_clean = audit_output.show(finished.benchmarks)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from kembench.measure.audit.leaks import Leak
-from kembench.model import metrics
+from kembench.model import metrics, notes
 from kembench.model.primitive import OPERATIONS
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -16,6 +16,11 @@ _WHAT = {
     "division": "division of a secret",
 }
 _HARMLESS = {"public": "on public values", "unreached": "that no audited call reached"}
+_WHY_NOT_WHOLE = (
+    notes.RANDOMNESS_NOT_AUDITED,
+    notes.BRANCHES_NOT_AUDITED,
+    notes.DIVISIONS_NOT_AUDITED,
+)
 
 
 def _coverage(benchmark: Benchmark) -> str:
@@ -47,6 +52,8 @@ def _show_one(benchmark: Benchmark) -> None:
     verdict = f"{len(leaks)} finding{'' if len(leaks) == 1 else 's'} ({_coverage(benchmark)})"
     verdict += "" if _is_whole(benchmark) else ", and not audited in full"
     out.print(f"\n{benchmark} ({benchmark.entry.build}): {verdict}", style="red", soft_wrap=True)
+    for note in (x for x in benchmark.entry.notes if x.definition in _WHY_NOT_WHOLE):
+        out.print(f"  {note}", soft_wrap=True)
     for leak in leaks:
         during = f", during {leak.operation}" if leak.operation else ""
         what = _WHAT[leak.kind] if leak.verdict == "secret" else "division, perhaps of a secret,"
@@ -82,11 +89,6 @@ def show(benchmarks: list[Benchmark]) -> bool:
         count = sum(bool(_failing(benchmark)) for benchmark in group)
         verb = "has" if count == 1 else "have"
         out.print(f"{count} of {len(group)} implementations {verb} findings ({coverage}).")
-    specs = [each.program.spec for each in audited]
-    if any(x.audit_secret_key_only and not (x.audit_everything or x.own_generator) for x in specs):
-        out.print(
-            "With 'audit_everything: true' in its META.yml, every operation of a scheme is audited."
-        )
     out.print(
         "The audit sees only the paths that its inputs take. docs/constant-time.md lists its "
         "limits, and says how to accept a finding."

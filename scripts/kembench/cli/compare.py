@@ -25,15 +25,16 @@ def command(
     fail_above: Annotated[
         str | None,
         typer.Option(
-            metavar="PERCENT", help="Exit with 1 on a clear regression past this, as in 3%."
+            metavar="PERCENT",
+            help="Exit with 1 unless nothing has grown by more than this, as in 3%.",
         ),
     ] = None,
     on: Annotated[
         list[str] | None,
         typer.Option(
             metavar="LIST",
-            help="What --fail-above judges: time (the default), instructions, stack, heap, rom, "
-            "outputs. Given alone, it allows 0%.",
+            help="What --fail-above judges: time (the default), instructions, stack, heap, ram, "
+            "rom, outputs. Given alone, it allows 0%.",
         ),
     ] = None,
     out: Annotated[
@@ -60,7 +61,7 @@ def command(
     output.write_comparison(comparisons, document, out)
     write_text(out / "summary.md", summary.markdown_of(comparisons, document))
     show_comparison(document, out)
-    if result and result.failures:
+    if result and not result.passes:
         raise KembenchError(printable(result.summary))
     if document.warnings:
         raise KembenchError("A results folder could be read only in part: the notes say why.")

@@ -22,11 +22,11 @@ def command(
     from kembench.catalogue.suites import suites
     from kembench.util.console import out
 
-    everything = [] if kem or sig or suite else ["all", "all-signatures"]
+    everything = [] if kem or sig or suite or add else ["all", "all-signatures"]
     selection = Selection(
         kem or [], impl or [], suite or everything, category or [], add or [], sigs=sig or []
     )
-    listed = replace(selection, with_on_request=not suite).resolve()
+    listed = replace(selection, with_on_request=not suite, with_rivals=False).resolve()
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     table.add_column("scheme", no_wrap=True)
     for heading in ("family", "cat.", "notion", "standing", "version", "implementations"):

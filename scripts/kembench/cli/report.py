@@ -113,6 +113,10 @@ def command(
     from kembench.results.read import read
 
     results = read(folder)
+    if paper is not None:
+        from kembench.report.paper import anonymous
+
+        results.info = anonymous.of(results.info)
     row_filter = RowFilter(kem or [], impl or [], category or [], suite or [], sig or [])
     data = ReportData.of(results, row_filter, baseline, limits, focus or [])
     if paper is None:

@@ -41,7 +41,13 @@ def command(
     from kembench.util.console import out
 
     selection = Selection(
-        kem or [], impl or [], suite or [], category or [], add or [], sigs=sig or []
+        kem or [],
+        impl or [],
+        suite or [],
+        category or [],
+        add or [],
+        sigs=sig or [],
+        with_rivals=False,
     )
     request = BuildOptions(
         selection,

@@ -50,7 +50,7 @@ def add_cached(benchmark: Benchmark, method: str, find: Callable[[Benchmark], Fi
         (benchmark.entry.sha256, method, machine.cpu, machine.os),
         (benchmark.all_operations, spec.audit_everything, benchmark.runner.options),
         (repr(spec.accepted_findings), spec.audit_secret_key_only, spec.starts_up),
-        (benchmark.entry.keccak, spec.function_prefix),
+        (benchmark.entry.keccak, benchmark.entry.randomness, spec.function_prefix),
         [digest(file) for file in [*files, *libraries.loaded(program)]],
         [os.getenv(name) for name in _ENVIRONMENT],
         code_version("measure/**/*.py", "build/*.py", "model/*.py"),

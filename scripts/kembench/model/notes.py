@@ -40,6 +40,7 @@ UNKNOWN_KIND = _caution(
     "portable or as vectorised.",
     advice="State `kind` in the folder's META.yml to rank it with either.",
 )
+OWN_FLAGS = _caution("own-flags", "Compiled with {flags} after the run's flags.", label="own flags")
 PAINTED = _on_memory(
     "painted",
     "Memory by stack painting and allocation counting, not by massif.",
@@ -54,12 +55,12 @@ STATED = _caution("stated", "{text}")
 PUBLISHED = _detail("published", "{text}")
 
 # Building.
-DEFINES_USED = _detail("defines-used", "Built with its Makefile's {flags}.")
+DEFINES_USED = _detail("defines-used", "Built with its {file}'s {flags}.")
 DEFINES_IGNORED = _caution(
     "defines-ignored",
-    "Built without its Makefile's {flags}.",
+    "Built without its {file}'s {flags}.",
     advice="META.yml can give them under 'defines'.",
-    label="built without its Makefile's defines",
+    label="built without some of its defines",
 )
 DANGLING_LINK = _caution("dangling-link", "Skipped a file, {file}.", advice="{link}.")
 SOURCES_LEFT_OUT = _caution("sources-left-out", "Left out {files}, which did not compile.")
@@ -130,6 +131,18 @@ KAT_NOT_CHECKED = _caution("kat-not-checked", "{file} was not checked: {reason}.
 SAME_BYTES = _detail("same-bytes", "Gives the same bytes as {scheme}, in {records} KAT records.")
 OTHER_BYTES = _detail(
     "other-bytes", "Has the sizes of {scheme}, and gives other bytes: {difference}."
+)
+OTHER_CATEGORY = _caution(
+    "other-category",
+    "Claims category {claimed}, but has the sizes of {scheme}, of category {category}.",
+    advice="Check which parameter set was built.",
+    label="sizes of another category",
+)
+SAME_SET = _caution(
+    "same-set",
+    "Gives the same bytes as {schemes}, so these are one parameter set.",
+    advice="Check that each was built with its own defines.",
+    label="the same set as another",
 )
 NOT_COMPARED = _detail(
     "not-compared", "Has the sizes of {scheme}, and was not compared with it ({reason})."
@@ -244,6 +257,12 @@ METHODS_DISAGREE = _on_memory(
 
 BRANCHES_NOT_AUDITED = _on_audit(
     "branches-not-audited", "Branches and addresses were not audited: {reason}."
+)
+RANDOMNESS_NOT_AUDITED = _caution(
+    "randomness-not-audited",
+    "The audit is incomplete: random bytes that do not come from randombytes were not treated as "
+    "secret.",
+    advice="Draw them all from randombytes, which kembench supplies.",
 )
 DIVISIONS_NOT_AUDITED = _on_audit(
     "divisions-not-audited", "Divisions in {libraries} were not audited."

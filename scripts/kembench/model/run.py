@@ -36,7 +36,8 @@ class CandidateResult(BaseModel):
 
     part: str  # Such as `four-way Keccak`.
     name: str
-    nanoseconds: float | None = None  # The least time of one call. None if it was not timed.
+    nanoseconds: float | None = None  # The least time of one call in this run, if it was timed.
+    least_nanoseconds: float | None = None  # The same over all runs on this machine, which decides.
     problem: str = ""  # Why it could not be chosen.
     chosen: bool = False
 
@@ -138,6 +139,7 @@ class Entry(BaseModel):
     noise: dict[str, Noise] = {}  # For each operation whose time is noisy.
     functions: dict[str, str] = {}  # What one call of each inner function covers.
     flags: str = ""
+    own_flags: list[str] = []  # Those that a user's META.yml or build file gave, without any paths.
     sha256: str = ""
     memory_method: Literal["massif", "painting"] | None = None
     notes: list[Note] = []
@@ -156,12 +158,14 @@ class Entry(BaseModel):
         detail = self.detail.strip().partition("\n")[0][:160].rstrip(".")
         why = ", ".join(filter(None, [self.status, detail, self.log]))
         security = info.security.upper()
+        tuning = [flag for flag in self.own_flags if flag.startswith(("-O", "-f", "-m"))]
         applies = {
             notes.BROKEN(attack=info.broken): bool(info.broken),
             notes.CPA_ONLY(): "CPA" in security and "CCA" not in security,
             notes.PRIVATE_KECCAK(): self.keccak == "private",
             notes.OUTSIDE_COMMON_CODE(): self.keccak == "outside",
             notes.PAINTED(): self.memory_method == "painting",
+            notes.OWN_FLAGS(flags=" ".join(tuning)): bool(tuning),
             notes.NO_KAT(): self.kat == "none",
             notes.FAILED(why=why): self.status.is_failure,
             notes.NOT_MEASURED(why=why): not (self.status.is_failure or self.status.has_value),

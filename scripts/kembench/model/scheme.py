@@ -94,6 +94,7 @@ class BuildSpec:
     context: bool = False  # A signature's functions take a context string, as in FIPS 204.
     context_forms: bool = False  # It has further functions that do, whose names end in _ctx.
     flags: list[str] = field(default_factory=list)
+    own_flags: list[str] = field(default_factory=list)  # Those of `flags` that its authors give.
     link_flags: list[str] = field(default_factory=list)
     libraries: list[str] = field(default_factory=list)  # By the names that pkg-config knows.
     features: list[str] = field(default_factory=list)  # The CPU features that it needs.
@@ -105,8 +106,7 @@ class BuildSpec:
     checksum_remainders: list[int] = field(default_factory=list)  # See bench/checks/checksum.c.
     sizes: dict[str, int] = field(default_factory=dict)  # The buffer sizes that its authors state.
     audit_everything: bool = False
-    # Nobody has judged whether it is safe where it rejects random candidates, or its random bytes
-    # cannot be marked as secret. So by default only the operations on a secret key are audited.
+    # Only the operations on a secret key are audited, as its META.yml asks or as a library needs.
     audit_secret_key_only: bool = False
     accepted_findings: list[AcceptedFinding] = field(default_factory=list)
     ignored_padding: IgnoredPadding | None = None
@@ -132,6 +132,17 @@ class CallTexts:
 
 
 @dataclass(frozen=True)
+class Define:
+    """A macro that a folder's Makefile or CMakeLists.txt may define."""
+
+    name: str
+    file: str
+    flags: tuple[str, ...]  # One -D flag for each of its values that could be read.
+    is_sure: bool = False  # Every build gives it, and always the same value.
+    has_unknown_value: bool = False
+
+
+@dataclass(frozen=True)
 class ExternalFolder:
     """One implementation in a folder that --add names."""
 
@@ -144,6 +155,8 @@ class ExternalFolder:
     checkout: Path | None = None  # The folder above the crypto_kem or the like that it lies in.
     subroutines: list[str] = field(default_factory=list)  # Those that its META.yml prefers.
     flags: list[str] = field(default_factory=list)  # Those that its kind of checkout always gives.
+    defines: list[Define] = field(default_factory=list)  # Those that its code uses.
+    in_tree: bool = False  # Its --add gave other schemes too.
     shares_kats: bool = False  # Its KAT files may all be those of other parameter sets.
     fault: str = ""  # Why it cannot be built, if its files show that.
 

@@ -15,7 +15,9 @@ class SymmetricSetting:
 
     name: Symmetric
     title: str
-    method: str  # Its sentence in a paper. {parts} stands for the code that the run recorded.
+    # Its sentence in a paper. {parts} stands for the code that the run recorded, and {exceptions}
+    # for the rows that did not run on it.
+    method: str
     keeps_own: bool = False  # A scheme gets the common code only where it brings none.
     is_chosen_by_timing: bool = False  # The choice then serves every kind of implementation.
 
@@ -28,13 +30,13 @@ class SymmetricSetting:
 COMMON = SymmetricSetting(
     "common",
     "the common symmetric code",
-    "Every scheme's Keccak was replaced by the common code for its kind{parts}, which also "
+    "Every scheme's Keccak{exceptions} was the common code for its kind{parts}, which also "
     "supplied AES and SHA-2 to schemes without their own.",
 )
 FASTEST = SymmetricSetting(
     "fastest",
     "the fastest symmetric code",
-    "Every scheme's Keccak was replaced by the same code, the fastest of several candidates on "
+    "Every scheme's Keccak{exceptions} was the same code, the fastest of several candidates on "
     "this machine{parts}.",
     is_chosen_by_timing=True,
 )

@@ -115,24 +115,49 @@ def _compilation(info: RunInfo, rows: list[Row]) -> Iterator[Sentence]:
         aligned = [x for x in flags[0] if x.startswith("-falign") and all(x in y for y in flags)]
         options = " ".join(dict.fromkeys(given + aligned))
         yield f"The code was compiled by {compiler(build)} with ", Code(options), "."
-        if own := sorted({x for each in flags for x in each if x[:2] == "-m" and x not in given}):
-            yield "Some implementations add options from among ", Code(" ".join(own)), "."
+        theirs = (x for each in flags for x in each if x.startswith(("-m", "-ffp-", "-fno-strict")))
+        if added := sorted(set(theirs) - set(given)):
+            yield "Some implementations add options from among ", Code(" ".join(added)), "."
+        by_flags: dict[str, list[Row]] = {}
+        for row in (row for row in rows if row.entry.build == name and row.entry.own_flags):
+            by_flags.setdefault(" ".join(row.entry.own_flags), []).append(row)
+        for own, having in by_flags.items():
+            yield f"For {_names(having)}, these were followed by ", Code(own), "."
 
 
 def _symmetric(info: RunInfo, rows: list[Row]) -> Iterator[Sentence]:
     for name in dict.fromkeys(row.entry.build for row in rows):
         if build := info.builds.get(name):
-            yield (_symmetric_code(build))
-    yield (
-        "During timing, ",
-        Code("randombytes"),
-        " was a seeded SplitMix64 generator, so the times exclude the cost of secure randomness.",
-    )
+            yield from _symmetric_code(build, [row for row in rows if row.entry.build == name])
+    yield from _randomness([row for row in rows if not row.failed])
 
 
-def _symmetric_code(build: BuildInfo) -> str:
+def _randomness(rows: list[Row]) -> Iterator[Sentence]:
+    own = [row for row in rows if row.entry.randomness == "own"]
+    if common := [row for row in rows if row.entry.randomness != "own"]:
+        is_shown = all(row.entry.randomness for row in common)
+        yield (
+            f"Except in {_names(own)}, " if own else "During timing, ",
+            Code("randombytes"),
+            " was a seeded SplitMix64 generator"
+            + " and the only source of random bytes, so the times exclude the cost of secure "
+            "randomness" * is_shown + ".",
+        )
+    if own:
+        yield f"The times of {_names(own)} include a generator or a state of the code's own."
+
+
+def _symmetric_code(build: BuildInfo, rows: list[Row]) -> Iterator[str]:
+    """The common code is claimed only for the rows on which it ran."""
     parts = "; ".join(f"{part}: {source}" for part, source in build.symmetric_code.items())
-    return build.setting.method.format(parts=f" ({parts})" * bool(parts))
+    others = [row for row in rows if row.entry.keccak in ("private", "outside", "unused")]
+    if build.setting.keeps_own:
+        others = []
+    if len(others) == len(rows):
+        yield "No scheme ran on the common Keccak alone."
+        return
+    exceptions = f", except in {_names(others)}," * bool(others)
+    yield build.setting.method.format(parts=f" ({parts})" * bool(parts), exceptions=exceptions)
 
 
 def _timing(data: ReportData, rows: list[Row]) -> Iterator[Sentence]:
@@ -200,6 +225,12 @@ def _memory(rows: list[Row]) -> Iterator[str]:
             "RAM is the peak of stack and heap in one operation, without the caller's keys and "
             f"other buffers, measured by {used}."
         )
+        counts = known(row.value("memory_inputs", name) for row in rows for name in row.operations)
+        yield (
+            f"It is the most that any of {span(counts)} inputs took, invalid ones among them."
+            if counts
+            else "It is that of one valid input."
+        )
     if any(row.get("rom") for row in rows):
         yield "ROM is the code and initialised data, without what the linker finds unused."
 
@@ -211,8 +242,8 @@ def _names(rows: list[Row]) -> str:
 def _versions(info: RunInfo, rows: list[Row]) -> Iterator[str]:
     versions: dict[str, None] = {}
     for row in rows:
-        version = row.info.version.replace("kembench's", "our")
-        if facts := ", ".join(filter(None, [version, *origin(row.entry)])):
+        code = origin(row.entry, with_flags=False)
+        if facts := ", ".join(filter(None, [row.info.version, *code])):
             versions[f"{literature.family(row)} ({facts})"] = None
     if versions:
         yield (f"The versions are {listing(versions)}.")
@@ -249,14 +280,8 @@ def _cautions(rows: list[Row]) -> Iterator[str]:
 
 
 def repeating(info: RunInfo) -> list[Paragraph]:
-    commit = f" (commit {info.commit})" * bool(info.commit)
-    tool = f"The measurements were made by kembench {info.kembench}".strip() + commit
-    # --out must name a new folder, and its path may give an anonymous author away.
-    words = [
-        word
-        for before, word in zip(["", *info.command], info.command, strict=False)
-        if "--out" not in (before, word.partition("=")[0])
-    ]
+    """`info` is anonymous."""
+    tool, words = f"The measurements were made by kembench {info.kembench}".strip(), info.command
     if not words:
         return [[f"{tool}."]]
     command = " ".join(f'"{x}"' if _needs_quotes(x) else shlex.quote(x) for x in words)

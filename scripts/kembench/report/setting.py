@@ -45,13 +45,15 @@ def _compilers(data: ReportData) -> str:
     return "; ".join(described) or "compiler not recorded"
 
 
-def origin(entry: Entry, digits: int | None = 12) -> list[str]:
-    """What identifies the code that is not kembench's: its folder's state, and its libraries."""
+def origin(entry: Entry, digits: int | None = 12, *, with_flags: bool = True) -> list[str]:
+    """What identifies the code that is not kembench's: its folder's state, flags and libraries."""
     facts = []
     if source := entry.source:
         facts += [f"content {source.sha256[:digits]}"] * bool(source.sha256)
         if source.commit:
             facts.append(f"git commit {source.commit[:digits]}" + " modified" * source.modified)
+    if with_flags and entry.own_flags:
+        facts.append(" ".join(entry.own_flags))
     for name, version in entry.libraries.items():
         start, prefix, digest = version.partition("sha256:")
         facts.append(f"{name} {start}{prefix}{digest[:digits]}".strip())

@@ -30,6 +30,9 @@ _EARLIER_SYMMETRIC_CODE = {
     "portable": "PQClean",
     "vectorised": "PQClean without BMI, partly under a sponge of single bytes",
 }
+_ADDED_BY_KEMBENCH = {"-fPIC", "-ffunction-sections", "-fdata-sections", "-falign-functions=64"}
+_ADDED_BY_KEMBENCH |= {"-fno-semantic-interposition", "-fcommon", "-fpermissive", "-fwrapv"}
+_ADDED_BY_KEMBENCH |= {"-DSUPERCOP", "-DPQM4"}
 # How the notes of versions 1 to 3 began. Any other is from a META.yml.
 _NOTES = {
     "Built with its Makefile's": notes.DEFINES_USED,
@@ -136,9 +139,23 @@ def _noise(text: object) -> object:
 
 
 def _from_3(run: Fields) -> None:
+    for candidate in (
+        x for y in _objects(run.get("builds")) for x in _objects(y.get("candidates"))
+    ):
+        candidate["least_nanoseconds"] = candidate.pop("nanoseconds", None)
     for entry in _objects(run.get("entries")):
+        kinds = set()
         if isinstance(entry.get("notes"), list):
             entry["notes"] = list(map(_note, entry["notes"]))
+            kinds = {each.definition for each in entry["notes"] if isinstance(each, Note)}
+        if entry.get("generator") or kinds & notes.ON_OWN_RANDOMNESS:
+            entry["randomness"] = "own"
+        if entry.get("source") is not None:
+            given = _ADDED_BY_KEMBENCH | set(str(entry.get("build")).split())
+            flags = str(entry.get("flags")).split()
+            entry["own_flags"] = [
+                x for x in flags if x.startswith(("-O", "-D", "-f")) and x not in given
+            ]
         if isinstance(entry.get("noise"), dict):
             entry["noise"] = {name: _noise(text) for name, text in entry["noise"].items()}
 

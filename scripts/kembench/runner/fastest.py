@@ -57,8 +57,8 @@ def _build_trial(
     return program, errors
 
 
-def _run_trial(program: Path, target: Target, ways: int) -> list[tuple[bool, float]]:
-    """Whether each candidate is right, and the least time that this machine has ever given it."""
+def _run_trial(program: Path, target: Target, ways: int) -> list[tuple[bool, float, float]]:
+    """Whether each candidate is right, its time, and the least that this machine ever gave it."""
     machine = target.machine
     arguments = [0 if machine.emulated else _MILLISECONDS, machine.core]
     command = [target.install(program), *(str(each) for each in arguments if each is not None)]
@@ -69,9 +69,10 @@ def _run_trial(program: Path, target: Target, ways: int) -> list[tuple[bool, flo
     answers = [json.loads(line) for line in done.stdout.splitlines()]
     times = [each["ns"] for each in answers]
     memory = CacheFile("fastest", (machine.target, machine.cpu, digest(program)), list[float])
-    times = list(map(min, times, memory.read() or times))
-    memory.write(times)
-    return [(_is_right(a["outputs"], ways), ns) for a, ns in zip(answers, times, strict=True)]
+    least = list(map(min, times, memory.read() or times))
+    memory.write(least)
+    right = [_is_right(each["outputs"], ways) for each in answers]
+    return list(zip(right, times, least, strict=True))
 
 
 def choose_permutation(
@@ -83,17 +84,17 @@ def choose_permutation(
     answers = iter(_run_trial(program, target, ways))
     results = [CandidateResult(part=TITLES[ways], name=each.name) for each in offered]
     for result, error in zip(results, errors, strict=True):
-        is_right, nanoseconds = (False, 0) if error else next(answers)
+        is_right, nanoseconds, least = (False, 0, 0) if error else next(answers)
         if not is_right:
             result.problem = f"did not build: {error}" if error else "fails FIPS 202's vectors"
         elif not target.machine.emulated:
-            result.nanoseconds = nanoseconds
+            result.nanoseconds, result.least_nanoseconds = nanoseconds, least
     sound = [each for each in results if not each.problem]
     if not sound:
         detail = f"no candidate for {TITLES[ways]} matches FIPS 202's vectors"
         raise Failure(Status.KAT_FAILED, detail, "\n".join(map(repr, results)))
-    least = min(each.nanoseconds or 0 for each in sound)
-    best = next(each for each in sound if (each.nanoseconds or 0) <= _TIE * least)
+    least = min(each.least_nanoseconds or 0 for each in sound)
+    best = next(each for each in sound if (each.least_nanoseconds or 0) <= _TIE * least)
     best.chosen = True
     return offered[results.index(best)], results
 

@@ -146,6 +146,7 @@ class BuildMatrix:
         )
         entry.form = program.spec.form if implementation.primitive.has_messages else None
         entry.flags = shlex.join(program.flags)
+        entry.own_flags = [x for x in program.spec.own_flags if entry.source and x in program.flags]
         if reference := implementation.reference:
             self._references[benchmark] = self._apart(reference, plan)
 
@@ -248,6 +249,7 @@ class BuildMatrix:
                 same_sizes.compare(benchmark, partial(self.verified_apart, like=benchmark))
         self._resolver.after_verifying()
         agreement.check(self.running)
+        same_sizes.note_same_sets([each for each in self.running if each.implementation.external])
         for benchmark in self.running:
             if benchmark.program.toolchain.symmetric.keeps_own:
                 borrowed.note(benchmark)

@@ -1,8 +1,10 @@
-"""Compare an added scheme with the schemes of the catalogue that have its sizes."""
+"""Compare an added scheme with the other schemes that have its sizes."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 
+from kembench.build import disassembly
 from kembench.catalogue import load, vectors
 from kembench.model import notes
 from kembench.model.failure import Failure
@@ -11,6 +13,8 @@ from kembench.runner import faults, verify
 from kembench.runner.benchmark import Benchmark
 from kembench.targets.base import ConnectionLost
 from kembench.util.errors import KembenchError
+from kembench.util.hashing import short_hash
+from kembench.util.text import listing
 
 _RECORDS = 3
 
@@ -63,8 +67,12 @@ def _compare_invalid(benchmark: Benchmark, reference: Benchmark) -> None:
 
 def compare(benchmark: Benchmark, build: Callable[[Implementation], Benchmark]) -> None:
     """The same bytes serve as a KAT for a scheme that has none. Other bytes are no fault."""
-    entry, found = benchmark.entry, []
-    for candidate in candidates(benchmark):
+    entry, found, alike = benchmark.entry, [], candidates(benchmark)
+    claimed, categories = benchmark.implementation.info.category, {x.info.category for x in alike}
+    if claimed and categories and not categories & {claimed, None}:
+        scheme, category = alike[0].scheme, alike[0].info.category or 0
+        entry.notes.append(notes.OTHER_CATEGORY(claimed=claimed, scheme=scheme, category=category))
+    for candidate in alike:
         scheme = candidate.scheme
         try:
             reference = build(candidate)
@@ -87,3 +95,28 @@ def compare(benchmark: Benchmark, build: Callable[[Implementation], Benchmark]) 
         _compare_invalid(benchmark, reference)
         return
     entry.notes += found
+
+
+def _are_meant_to_differ(first: Benchmark, second: Benchmark) -> bool:
+    """Two folders of one scheme may be added to compare them. That is not so if they claim other
+    categories, or are sets of one tree."""
+    schemes = first.implementation, second.implementation
+    folders = [each.external() for each in schemes if each.external]
+    categories = {each.info.category for each in schemes} - {None}
+    return len(categories) > 1 or (len(folders) == 2 and all(each.in_tree for each in folders))
+
+
+def note_same_sets(benchmarks: list[Benchmark]) -> None:
+    """Caution added schemes that should be different parameter sets, and compute the same. Where
+    outputs do not repeat, the sizes and the machine code decide."""
+    groups = defaultdict(list)
+    for each in benchmarks:
+        evidence = each.entry.outputs or [text for _, text in disassembly.of_scheme(each.program)]
+        groups[each.entry.build, short_hash((each.sizes, evidence), 32)].append(each)
+    for group in groups.values():
+        for each in group:
+            others = (x for x in group if x.entry.scheme != each.entry.scheme)
+            if names := listing(
+                (x.entry.scheme for x in others if _are_meant_to_differ(each, x)), most=4
+            ):
+                each.entry.notes.append(notes.SAME_SET(schemes=names))

@@ -15,9 +15,10 @@ from kembench.analysis.comparison.sources import ComparedRun, load
 from kembench.analysis.inference import ALPHA, holm
 from kembench.analysis.ranking import RankedRow, amount, rank, ranking_bounds, ratio
 from kembench.analysis.report_data import Part, default_subject, primitives_of
-from kembench.analysis.rows import TOTAL, Row, is_noisy
+from kembench.analysis.rows import TOTAL, Row, all_known, is_noisy
 from kembench.model.primitive import OPERATIONS, Primitive
 from kembench.model.run import Quantity
+from kembench.model.status import Status
 from kembench.results.read import Results
 from kembench.util.errors import UsageError
 from kembench.util.text import listing, printable, signed_percent
@@ -84,6 +85,22 @@ class Agreement(NamedTuple):
         return (self.same - self.opposite) / (self.same + self.opposite + self.tied)
 
 
+def _by_mean(row: Row, operation: str) -> Quantity | None:
+    """The time with the mean for each input-dependent part, as the other run has it. None if it has
+    no such part."""
+    names = row.summed if operation == TOTAL else [operation]
+    varying = [name for name in names if row.value("input_dependent", name)]
+    parts = [x for n in names if (x := row.get("time_mean" if n in varying else "time", n))]
+    if not (varying and (time := row.time(operation))) or len(parts) < len(names):
+        return None
+    value, low, high = (
+        sum(ends) if (ends := all_known(each)) else None
+        for each in zip(*((x.value, x.low, x.high) for x in parts), strict=True)
+    )
+    status = Status.NOISY if any(map(is_noisy, parts)) else time.status
+    return time._replace(value=value, low=low, high=high, status=status)
+
+
 class Comparison:
     """The schemes of one primitive in one run, or one machine of a paper, against the first's."""
 
@@ -106,6 +123,12 @@ class Comparison:
     def _change(self, pair: Pair, operation: str) -> Change:
         first = pair.first.time(operation, self.metrics.first)
         second = pair.second.time(operation, self.metrics.second)
+        if self.metrics[:2] == ("time", "time") and self.first.timing and self.second.timing:
+            by_mean = [run.timing.mean_if_input_dependent for run in self.runs if run.timing]
+            if by_mean == [False, True]:
+                first = _by_mean(pair.first, operation) or first
+            elif by_mean == [True, False]:
+                second = _by_mean(pair.second, operation) or second
         if not (first and self.metrics.alike):
             return Change(pair, operation, first, second)
         added = [BETWEEN_RUNS.get(first.unit, BETWEEN_RUNS_BY_CLOCK)] * len(self.widened)
@@ -229,8 +252,3 @@ def problems(comparisons: list[Comparison]) -> list[str]:
 def tested(comparisons: list[Comparison]) -> list[Change]:
     """The changes that get a p-value: those that have an interval and are not noisy."""
     return [c for each in comparisons for c in each.changes if c.error and not c.noisy]
-
-
-def detectable(change: Change, tests: int) -> float:
-    """The slowdown, as a fraction, from which `change` is sure to count as significant."""
-    return math.expm1(NormalDist().inv_cdf(1 - ALPHA / 2 / tests) * change.error)

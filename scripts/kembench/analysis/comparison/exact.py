@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from kembench.analysis.comparison.changes import Comparison
 from kembench.analysis.comparison.pairing import Pair
-from kembench.model import metrics
-from kembench.model.metrics import ROM
+from kembench.analysis.rows import Row, all_known
+from kembench.model.metrics import ROM, Metric, find
 from kembench.util.text import signed_percent
 
 
@@ -14,20 +14,27 @@ class Criterion(NamedTuple):
     of_operations: str = ""  # A metric that each operation has.
     of_scheme: tuple[tuple[str, str], ...] = ()  # Metrics of the whole, with what each covers.
     own_title: str = ""
+    added: tuple[str, ...] = ()  # Metrics of the whole that are added to each operation's.
 
     @property
-    def metric(self) -> metrics.Metric:
-        return metrics.find(self.of_operations or self.of_scheme[0][0])
+    def metrics(self) -> list[Metric]:
+        names = [self.of_operations, *(name for name, _ in self.of_scheme), *self.added]
+        return [find(name) for name in names if name]
+
+    @property
+    def measurements(self) -> str:
+        return ",".join(dict.fromkeys(each.measurement for each in self.metrics))
 
     @property
     def title(self) -> str:
-        return self.own_title or self.metric.title
+        return self.own_title or self.metrics[0].title
 
 
 CRITERIA = {
     "instructions": Criterion("executed_instructions"),
     "stack": Criterion("stack"),
     "heap": Criterion("heap"),
+    "ram": Criterion("ram", added=("data_with_common", "bss_with_common")),
     "rom": Criterion(of_scheme=(("rom", "alone"), (ROM, "with common code"))),
 }
 _STATIC = Criterion(of_scheme=(("data", "data"), ("bss", "bss")), own_title="static RAM")
@@ -60,19 +67,41 @@ class ExactValue(NamedTuple):
         return f"{name} from {self.first:,.0f} to {self.second:,.0f} ({percent(self.growth)})"
 
 
+def _terms(row: Row, criterion: Criterion) -> dict[str, list[tuple[str, str]]]:
+    """The metrics and operations whose sum each part of the criterion is."""
+    metric, added = criterion.of_operations, [(name, "") for name in criterion.added]
+    operations = dict.fromkeys([*row.operations, *row.operations_with(metric)] if metric else [])
+    terms = {name: [(metric, name), *added] for name in operations}
+    return terms | {part: [(name, "")] for name, part in criterion.of_scheme}
+
+
 def values(comparison: Comparison, criterion: Criterion) -> list[ExactValue]:
-    """The values that the first run has, in the rows that completed in both."""
+    """The values that the first run has, in the rows that completed in both. A sum leaves out the
+    terms that the first run lacks."""
     found = []
     for pair in (pair for pair in comparison.pairs if pair.row.completed):
-        metric = criterion.of_operations
-        keys = {name: (metric, name) for name in pair.first.operations_with(metric)}
-        keys |= {part: (name, "") for name, part in criterion.of_scheme}
-        found += [
-            ExactValue(pair, part, criterion.title, first, pair.second.value(*key))
-            for part, key in keys.items()
-            if (first := pair.first.value(*key)) is not None
-        ]
+        for part, terms in _terms(pair.first, criterion).items():
+            if known := [key for key in terms if pair.first.value(*key) is not None]:
+                first, second = (
+                    all_known(row.value(*key) for key in known) for row in (pair.first, pair.second)
+                )
+                later = sum(second) if second else None
+                found.append(ExactValue(pair, part, criterion.title, sum(first), later))
     return found
+
+
+def incomplete(comparison: Comparison, criterion: Criterion) -> list[Pair]:
+    """The rows that completed in both runs, and lack some of these values in the first."""
+    return [
+        pair
+        for pair in comparison.pairs
+        if pair.row.completed
+        and not all_known(
+            pair.first.value(*key)
+            for each in _terms(pair.first, criterion).values()
+            for key in each
+        )
+    ]
 
 
 def changed_outputs(comparison: Comparison) -> dict[Pair, list[str]]:

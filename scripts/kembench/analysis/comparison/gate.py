@@ -1,32 +1,42 @@
-"""--fail-above and --on: fail on a significant slowdown, or a growth of an exact value, that is
-larger than a threshold, and on a change of the outputs."""
+"""--fail-above and --on: pass only if nothing has grown past a limit, and no output has changed.
+
+What cannot be judged does not pass, or a gate could be passed by measuring less or worse."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from statistics import median
 from typing import NamedTuple
 
 from kembench.analysis.comparison import exact
-from kembench.analysis.comparison.changes import (
-    Change,
-    Comparison,
-    compared_runs,
-    detectable,
-    problems,
-    tested,
-)
+from kembench.analysis.comparison.changes import Change, Comparison, compared_runs, problems
 from kembench.analysis.ranking import NOISE_LIMIT, amount, bounds
+from kembench.analysis.rows import TOTAL, Row
+from kembench.model.noise import Cause
+from kembench.model.status import Status
 from kembench.util.errors import UsageError
 from kembench.util.names import match_names
-from kembench.util.text import listing, printable
+from kembench.util.text import listing, printable, signed_percent
 
 CRITERIA = ["time", *exact.CRITERIA, "outputs"]
 
 
+# A time that is noisy for one of these causes may be too high by more than its interval shows.
+_INFLATING = (Cause.DISTURBED, Cause.TOO_LONG, Cause.KEEPS_DISTURBED)
+
+_CURE = (
+    "Measure both runs more precisely, raise --fail-above, or leave out the rows or criteria that "
+    "cannot be judged."
+)
+
+
 class GateResult(NamedTuple):
     failures: list[str]
+    unjudged: list[str]
     summary: str
+
+    @property
+    def passes(self) -> bool:
+        return not (self.failures or self.unjudged)
 
 
 def threshold(text: str) -> float:
@@ -51,13 +61,8 @@ def apply(comparisons: list[Comparison], limit: float, on: Sequence[str] = ("tim
             "--fail-above needs results folders: published values have no intervals to tell "
             "a change from noise."
         )
-    failures = [
-        f"{each.second.letter}: {each.label(pair)} is now {pair.second.entry.status}"
-        for each in comparisons
-        for pair in each.pairs
-        if pair.second.failed and not pair.first.failed
-    ]
-    passes = []
+    failures = [text for each in comparisons for text in _lost_rows(each)]
+    unjudged, passes = [], []
     for name in on:
         judge = {"time": _times, "outputs": _outputs}.get(name, partial(_exact, name))
         try:
@@ -67,65 +72,103 @@ def apply(comparisons: list[Comparison], limit: float, on: Sequence[str] = ("tim
                 raise
         else:
             failures += result.failures
+            unjudged += result.unjudged
             passes.append(result.summary)
-    allowed = f"{100 * limit:g}%"
+    gate, unknown = f"The gate at {100 * limit:g}%", listing(unjudged, most=6)
     if failures:
-        return GateResult(failures, f"The gate at {allowed} fails. {listing(failures, most=12)}.")
-    if absent := [r.scheme for x in comparisons for r in x.unpaired(x.first) if r.completed]:
-        passes.append(f"Rows of {listing(absent, most=5)} have no counterpart.")
-    opening = [] if "time" in on else ["The gate passes."]
-    return GateResult([], " ".join(opening + passes))
+        summary = f"{gate} fails. {listing(failures, most=12)}."
+        summary += f" It cannot judge {unknown}." * bool(unjudged)
+    elif unjudged:
+        summary = f"{gate} is inconclusive, so it does not pass. It cannot judge {unknown}. {_CURE}"
+    else:
+        summary = " ".join(["The gate passes.", *passes])
+    return GateResult(failures, unjudged, summary)
+
+
+def _was_measured(row: Row) -> bool:
+    return row.completed or row.entry.status == Status.EMULATED
+
+
+def _lost_rows(each: Comparison) -> Iterator[str]:
+    """The rows that the first run measured, and the later one did not."""
+    a, b = each.first.letter, each.second.letter
+    for pair in each.pairs:
+        is_lost = _was_measured(pair.first) and not _was_measured(pair.second)
+        if is_lost or (pair.second.failed and not pair.first.failed):
+            yield f"{b}: {each.label(pair)} is now {pair.second.entry.status}"
+    has_several_builds = len({row.entry.build for row in each.first.rows}) > 1
+    later = {row.entry.key[:2]: row.entry.status for row in each.unpaired(each.second)}
+    for row in filter(_was_measured, each.unpaired(each.first)):
+        name = row.name + f" ({row.entry.build})" * has_several_builds
+        is_unsupported = later.get(row.entry.key[:2]) == Status.UNSUPPORTED
+        fate = "unsupported in" if is_unsupported else "missing from"
+        yield f"{name} is in run {a}, and {fate} run {b}"
 
 
 def _exact(name: str, comparisons: list[Comparison], limit: float) -> GateResult:
-    """A value that the later run lacks fails too, or a gate could pass by measuring less."""
     criterion = exact.CRITERIA[name]
     found = [(each, value) for each in comparisons for value in exact.values(each, criterion)]
     if not any(value.second is not None for _, value in found):
         raise UsageError(
             f"--on {name} has nothing to compare. "
-            f"Make both runs with {criterion.metric.measurement} in --measure."
+            f"Make both runs with {criterion.measurements} in --measure."
         )
     failures = [
         f"{each.second.letter}: {value.describe(each)}"
         for each, value in found
         if value.second is None or value.second > value.first * (1 + limit)
     ]
+    unjudged = [
+        f"{each.label(pair)} ({criterion.title} is withheld, or lacks --measure "
+        f"{criterion.measurements})"
+        for each in comparisons
+        for pair in exact.incomplete(each, criterion)
+    ]
     summary = (
         f"None of {len(found)} values of {criterion.title} grew by more than {100 * limit:g}%."
     )
-    return GateResult(failures, summary)
+    return GateResult(failures, unjudged, summary)
 
 
 def _outputs(comparisons: list[Comparison], _: float) -> GateResult:
-    found = [(x, pair, ops) for x in comparisons for pair, ops in exact.changed_outputs(x).items()]
-    if not found:
+    changed = {each: exact.changed_outputs(each) for each in comparisons}
+    if not (count := sum(map(len, changed.values()))):
         raise UsageError(
             "--on outputs has nothing to compare. Make both runs with this version of kembench and "
             "the same --message-bytes, from code that takes all its random bytes from randombytes."
         )
     failures = [
         f"{each.second.letter}: {each.label(pair)} has other outputs ({', '.join(operations)})"
-        for each, pair, operations in found
+        for each in comparisons
+        for pair, operations in changed[each].items()
         if operations
     ]
-    rows = sum(len(each.pairs) for each in comparisons)
-    return GateResult(
-        failures, f"The outputs are the same in all {len(found)} of {rows} rows that record them."
-    )
+    unjudged = [
+        f"{each.label(pair)} (its outputs do not repeat, or were not recorded alike)"
+        for each in comparisons
+        for pair in each.pairs
+        if pair.row.completed and pair not in changed[each]
+    ]
+    return GateResult(failures, unjudged, f"The outputs are the same in all {count} rows.")
 
 
 def _times(comparisons: list[Comparison], limit: float) -> GateResult:
-    changes = [(each, change) for each in comparisons for change in each.changes]
+    changes = [(x, c) for x in comparisons for c in x.changes if c.first and c.pair.row.completed]
     if not any(change.ratio for _, change in changes):
         raise UsageError(f"--fail-above has no times to compare. {_why_no_times(comparisons)}")
-    failures = [
-        f"{each.second.letter}: {each.label(change.pair)} {change.operation} {change.percent}"
-        for each, change in changes
-        if _regressed(change, limit)
-    ]
-    unjudged = sum(bool(change.first) and change.p is None for _, change in changes)
-    return GateResult(failures, _summary(tested(comparisons), unjudged, limit))
+    failures, unjudged = [], []
+    for each, change in changes:
+        name = f"{each.label(change.pair)} {change.operation}"
+        if change.second is None:
+            failures.append(f"{each.second.letter}: {name} is no longer timed")
+        elif not (change.ratio and change.error):
+            unjudged.append(f"{name} (too noisy for an interval)")
+        elif _regressed(change, limit):
+            failures.append(f"{each.second.letter}: {name} {change.percent}")
+        elif (highest := _highest(change)) > 1 + limit:
+            unjudged.append(f"{name} (anything up to {signed_percent(100 * (highest - 1))})")
+    summary = f"None of {len(changes)} times can be more than {100 * limit:g}% slower."
+    return GateResult(failures, unjudged, summary)
 
 
 def _why_no_times(comparisons: list[Comparison]) -> str:
@@ -141,22 +184,15 @@ def _why_no_times(comparisons: list[Comparison]) -> str:
 
 
 def _regressed(change: Change, limit: float) -> bool:
-    if change.ratio is None:
-        return False
-    if change.noisy:
-        return bounds(change.ratio)[0] > NOISE_LIMIT * (1 + limit)
-    return change.verdict == "slower" and amount(change.ratio) > 1 + limit
+    assert change.ratio
+    is_significant = change.verdict == "slower" and amount(change.ratio) > 1 + limit
+    return is_significant or bounds(change.ratio)[0] > 1 + limit
 
 
-def _summary(judged: list[Change], unjudged: int, limit: float) -> str:
-    allowed = f"{100 * limit:g}%"
-    sentences = [
-        f"The gate passes: none of {len(judged)} times is clearly more than {allowed} slower."
-    ]
-    if not judged:
-        sentences = [f"The gate at {allowed} is inconclusive, and does not fail."]
-    elif (least := median(detectable(change, len(judged)) for change in judged)) > limit + 0.005:
-        sentences.append(f"At this precision it sees slowdowns from about {100 * least:.1f}%.")
-    if unjudged:
-        sentences.append(f"Times not judged, being noisy or missing: {unjudged}. Run those again.")
-    return " ".join(sentences)
+def _highest(change: Change) -> float:
+    """The largest ratio that the two times allow."""
+    assert change.ratio
+    first = change.pair.first
+    parts = first.summed if change.operation == TOTAL else [change.operation]
+    causes = [first.entry.noise[name].cause for name in parts if name in first.entry.noise]
+    return bounds(change.ratio)[1] * (NOISE_LIMIT if set(causes) & set(_INFLATING) else 1)

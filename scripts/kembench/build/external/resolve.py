@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kembench.build import libraries, origin, symbols
-from kembench.build.external import nist, shake, shared, units
+from kembench.build.external import choices, nist, shake, shared, units
 from kembench.build.external.sources import (
     GENERATOR,
     LIBRARIES,
@@ -13,6 +13,7 @@ from kembench.build.external.sources import (
     RESEED,
     SUPPLIED,
     CompiledSources,
+    declared,
     generated_folder,
 )
 from kembench.build.external.subroutines import Subroutine, Subroutines
@@ -144,6 +145,20 @@ class ExternalBuild:
         headers += [generated_folder(plan, own)] if own else []
         return replace(self._completed(given, self._text, headers), subroutines=specs)
 
+    def _with_defines(self, spec: BuildSpec) -> BuildSpec:
+        def sizes(flags: list[str]) -> dict[str, int] | None:
+            try:
+                return declared(self.plan, replace(spec, flags=flags + spec.flags), self._folder)[0]
+            except Failure:
+                return None
+
+        toolchain = self.plan.toolchain
+        settled, found = choices.settle(
+            spec, self._folder, toolchain.command + toolchain.flags, sizes
+        )
+        self.entry.notes += found
+        return settled
+
     def link(self, spec: BuildSpec) -> Program:
         program = self.plan.add(self.implementation, spec)
         title = f"Linking {self.entry.scheme} {self.entry.implementation}"
@@ -156,7 +171,7 @@ class ExternalBuild:
 
     def _first_that_links(self, machine: Machine) -> Program:
         """Try ever more of the CPU features that the intrinsics need, until the sources link."""
-        spec = self._starting_spec(machine)
+        spec = self._with_defines(self._starting_spec(machine))
         text = self._text
         if vectorised.needs_vectors(spec.features):
             text += vectorised.text_of(shared.sources(self._folder))

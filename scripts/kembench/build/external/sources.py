@@ -63,6 +63,19 @@ def _mangled_generator(symbol: str) -> str:
     return f"int {symbol}(void *out, {length} n) {{ return randombytes(out, n); }}\n"
 
 
+def _apis(spec: BuildSpec, folder: ExternalFolder) -> list[nist.Api]:
+    return glue.apis_for(folder.calls, nist.choices(folder.interface, spec.form))
+
+
+def declared(
+    plan: Plan, spec: BuildSpec, folder: ExternalFolder
+) -> tuple[dict[str, int], dict[str, str]]:
+    """The sizes in a folder's headers, and what the names of NIST's functions expand to."""
+    is_cxx = any(source.suffix in CXX_SOURCES for source in spec.sources)
+    compiler = [*plan.scheme_compiler(spec), "-x", "c++" if is_cxx else "c"]
+    return interface.declared(compiler, spec, folder.having(*HEADERS), _apis(spec, folder))
+
+
 class CompiledSources:
     """Every source of an external folder, compiled once to learn what it defines and refers to."""
 
@@ -80,7 +93,7 @@ class CompiledSources:
         self.broken: dict[Path, str] = {}  # The logs of the sources that failed and may matter.
         self._tried: set[Path] = set()
         self.is_cxx = any(source.suffix in CXX_SOURCES for source in spec.sources)
-        self._apis = glue.apis_for(folder.calls, nist.choices(folder.interface, spec.form))
+        self._apis = _apis(spec, folder)
         plan.graph.build_or_fail(plan.shared, "Building the runner")
         self.common = {each: symbols.table(plan.toolchain, [each]).defined for each in plan.common}
         runner = symbols.table(plan.toolchain, plan.shared)
@@ -160,9 +173,7 @@ class CompiledSources:
         ]
 
     def find_interface(self) -> None:
-        compiler = [*self.plan.scheme_compiler(self.spec), "-x", "c++" if self.is_cxx else "c"]
-        headers = self.folder.having(*HEADERS)
-        self.sizes, expanded = interface.declared(compiler, self.spec, headers, self._apis)
+        self.sizes, expanded = declared(self.plan, self.spec, self.folder)
         faults = []
         for api in self._apis:
             try:

@@ -7,9 +7,8 @@ from functools import cache, cached_property, partial
 from glob import glob
 from pathlib import Path
 
-from kembench.catalogue.external import kats, layout, makefile, meta, vectorised
+from kembench.catalogue.external import defines, kats, layout, meta, vectorised
 from kembench.catalogue.external.argument import Argument
-from kembench.model import notes
 from kembench.model.machine import CORTEX_M4
 from kembench.model.primitive import KEM, PKE, SIGN
 from kembench.model.scheme import (
@@ -202,18 +201,6 @@ class FolderReader:
             )
         return sources
 
-    def _with_makefile(self, spec: BuildSpec, external: ExternalFolder) -> BuildSpec:
-        """A Makefile's -D flags may choose the parameter set. Those of a checkout are used, since
-        its folders are built alike, one set each. Any others get a note. SUPERCOP runs none."""
-        if self.meta.defines or self.meta.flags or layout.is_supercop(external.checkout):
-            return spec
-        every, sure = makefile.defines(external.files)
-        used = sure if external.checkout else []
-        found = [notes.DEFINES_USED(flags=" ".join(used))] if used else []
-        if ignored := [flag for flag in every if flag not in used]:
-            found.append(notes.DEFINES_IGNORED(flags=" ".join(ignored[:6])))
-        return replace(spec, flags=[*used, *spec.flags], notes=spec.notes + found)
-
     def _describe(self, member: Member, features: list[str]) -> tuple[ExternalFolder, BuildSpec]:
         self.check()
         external = self._external(member)
@@ -238,14 +225,17 @@ class FolderReader:
             function_prefix=self.meta.function_prefix or "",
             macro_prefix=self.meta.macro_prefix or "",
             flags=[*flags, *(f"-iquote{folder}" for folder in sorted(shadowing))],
+            own_flags=flags,
             link_flags=link_flags,
             features=features,
             sizes=self.meta.sizes,
-            audit_secret_key_only=True,
+            audit_secret_key_only=not self.meta.audit_everything,
             meta=self.meta_file,
             **self.meta.spec_fields(),
         )
-        spec = self._with_makefile(spec, external)
+        if not layout.is_supercop(external.checkout):  # SUPERCOP runs no Makefile.
+            code = [*spec.sources, *headers, *external.having(".inc")]
+            external = replace(external, defines=defines.of(member.path, external.files, code))
         if self.meta.kat.lower() == "none":
             return external, spec
         files, doubtful = kats.files(external, member.set_name)
@@ -302,6 +292,6 @@ class FolderReader:
             spec=lambda: described()[1],
             primitives=_PRIMITIVES[member.interface],
             always_has_row=True,
-            external=lambda: described()[0],
+            external=lambda: replace(described()[0], in_tree=in_tree),
             stated_kind=self.meta.kind,
         )

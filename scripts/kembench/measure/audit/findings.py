@@ -33,6 +33,16 @@ def audited_operations(benchmark: Benchmark) -> list[str]:
     return benchmark.all_operations
 
 
+def _draws_unmarked_bytes(benchmark: Benchmark, operations: list[str]) -> bool:
+    """Whether the operations may draw random bytes that the audit cannot mark as secret."""
+    entry = benchmark.entry
+    if entry.randomness != "own":
+        return False
+    only_secret_key = all(operation_of(name).always_audited for name in operations)
+    varying = entry.checks.varying if entry.checks else operations
+    return not only_secret_key or any(operation_of(name).name in varying for name in operations)
+
+
 def _run(
     benchmark: Benchmark, code: Disassembly, divisions: list[Division]
 ) -> tuple[list[Leak], dict[Division, str]]:
@@ -91,6 +101,9 @@ def audit(benchmark: Benchmark) -> Findings:
         else None
         for kind, metric in metrics.FINDINGS.items()
     }
+    if findings.audited and _draws_unmarked_bytes(benchmark, findings.audited):
+        counts = {name: count or None for name, count in counts.items()}
+        findings.notes.append(notes.RANDOMNESS_NOT_AUDITED())
     counts["divisions"] = sum(leak.kind == "division" for leak in leaks)
     counts[SECRET_DIVISIONS] = sum(leak.kind == "division" and leak.fails for leak in leaks)
     counts[ACCEPTED] = sum(leak.verdict == "accepted" for leak in leaks)

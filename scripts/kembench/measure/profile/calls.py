@@ -1,5 +1,6 @@
 """Means over the calls that the runner counts itself, without Valgrind."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean, pstdev
@@ -19,8 +20,7 @@ class Calls:
     answers: list[dict[str, Any]]  # One for each call.
 
     def mean(self, key: str) -> float:
-        total: int = sum(each[key] for each in self.answers)
-        return round(total / len(self.answers), 1)
+        return round(fmean(each[key] for each in self.answers), 1)
 
     @property
     def instructions(self) -> float:
@@ -33,7 +33,7 @@ class Calls:
         """The most by which one of the counts varies."""
         keys = self.answers[0].keys() - {"operation", "ns"}
         counts = ([each[key] for each in self.answers] for key in keys)
-        return max(pstdev(each) / (fmean(each) or 1) for each in counts)
+        return float(max(pstdev(each) / (fmean(each) or 1) for each in counts))
 
 
 def count(benchmark: Benchmark, command: str = "count", least: int = 0) -> dict[str, Calls]:
@@ -48,7 +48,7 @@ def count(benchmark: Benchmark, command: str = "count", least: int = 0) -> dict[
 
 def of_instructions(operation: str, mean: float, calls: int, spread: float) -> list[Quantity]:
     """If the calls are known to differ by `spread`, a share of their mean, it gets an interval."""
-    error = 1.96 * spread * mean / calls**0.5
+    error = 1.96 * spread * mean / math.sqrt(calls)
     bounds = (max(0, round(mean - error, 1)), round(mean + error, 1)) if error else ()
     return [
         metrics.quantity(operation, "executed_instructions", round(mean, 1), Status.OK, *bounds),

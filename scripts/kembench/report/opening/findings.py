@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from kembench.analysis import headline
-from kembench.analysis.ranking import amount, below, groups, half_width, ratio
+from kembench.analysis.margins import Margin, margin
+from kembench.analysis.ranking import amount, groups
 from kembench.analysis.report_data import ReportData, sum_of_operations
-from kembench.analysis.rows import TOTAL, Row, is_noisy
+from kembench.analysis.rows import TOTAL, Row
 from kembench.model import metrics
 from kembench.model.metrics import ROM
 from kembench.model.primitive import OPERATIONS
@@ -14,7 +15,6 @@ from kembench.report.footnotes import NOISY, prefix_of
 from kembench.util.text import compact, listing, whole
 
 _MOST_SCHEMES = 6
-_SAME = 0.005  # Sizes that are closer than this count as equal.
 _WIRE = metrics.find("wire_bytes").title
 _SPACE = {each.title: each.name for each in metrics.named("wire_bytes", "ram", ROM)}
 
@@ -50,35 +50,23 @@ def _name(row: Row, *facts: str) -> str:
     return _scheme(row, row.entry.implementation, *facts)
 
 
-def _margin(own: Quantity, other: Quantity, noun: str = "", interval: bool = False) -> str:
-    """As in `35% less RAM`, `8.8% (±0.4%) less` or `3.1 times the time`."""
-    quotient = ratio(own, other)
-    value, noisy = amount(quotient), NOISY * is_noisy(quotient)
-    spread = value * half_width(quotient) if quotient and interval else 0
+def _words(found: Margin, noun: str = "", interval: bool = False) -> str:
+    """As in `35% less RAM`, `8.8% (±0.4%) less`, `at least 12% more` or `3.1 times the time`."""
+    value, spread = found.ratio, found.error * interval
+    start = "at least " * found.is_least + NOISY * found.is_noisy
     if value >= 2:
         digits = (value < 100) + (value < 10 and interval)
         within = f" (±{max(spread, 10**-digits):,.{digits}f})" * bool(spread)
         what = f"the {noun}" if noun else "as long"
-        return f"{noisy}{value:,.{digits}f}{within} times {what}"
+        return f"{start}{value:,.{digits}f}{within} times {what}"
     change = 100 * abs(value - 1)
     if change > 99 and value < 1:
-        return f"{noisy}1/{whole(1 / value)} " + (f"of the {noun}" if noun else "as long")
+        share = f"{start.replace('least', 'most')}1/{whole(1 / value)} "
+        return share + (f"of the {noun}" if noun else "as long")
     digits = int(change < 9.95 or bool(spread))
     within = f" (±{max(100 * spread, 0.1):.1f}%)" * bool(spread)
     word = "more" if value > 1 else "fewer" if noun == _WIRE else "less"
-    return f"{noisy}{change:.{digits}f}%{within} {word} {noun}".strip()
-
-
-def clear_difference(own: Quantity, other: Quantity) -> int:
-    """-1 if the first is clearly the smaller, 1 if it is clearly the larger, and otherwise 0."""
-    if metrics.find(own.metric).exact and abs(amount(own) - amount(other)) < _SAME * amount(other):
-        return 0
-    return below(other, own) - below(own, other)
-
-
-def is_tie(own: Quantity, other: Quantity) -> bool:
-    """A noisy time overlaps with much that it does not equal, so it ties with nothing."""
-    return not (clear_difference(own, other) or is_noisy(own) or is_noisy(other))
+    return f"{start}{change:.{digits}f}%{within} {word} {noun}".strip()
 
 
 def _time(total: Quantity) -> str:
@@ -115,14 +103,14 @@ def _on_subject(data: ReportData, row: Row, is_first: bool) -> str:
     if not (own and theirs):
         balance = _balance(row, other, 0)
         return f"Beside {against}, {_name(row)} needs {balance}." if balance else _alone(row)
-    sign, margin = clear_difference(own, theirs), _margin(own, theirs, interval=True)
-    if is_tie(own, theirs):
-        margin = "no clear difference from"
-    else:
-        margin += " as" if margin.endswith("as long") else " than"
+    found = margin(own, theirs)
+    words = _words(found, interval=True)
+    words += " as" if words.endswith("as long") else " than"
+    if not found.sign:
+        words = "no clear difference from" if found.is_tie else "too noisy to tell from"
     use = f" for {sum_of_operations([row])}" * is_first
-    sentences = [f"{_name(row)} takes {_time(own)}{use}, {margin} {against}."]
-    if balance := _balance(row, other, sign):
+    sentences = [f"{_name(row)} takes {_time(own)}{use}, {words} {against}."]
+    if balance := _balance(row, other, found.sign):
         sentences.append(f"It needs {balance}.")
     if elsewhere := listing(_elsewhere(data, row, other)):
         sentences.append(f"It takes {elsewhere}.")
@@ -135,13 +123,13 @@ def _balance(row: Row, other: Row, sign_of_total: int) -> str:
     for noun, metric in _SPACE.items():
         own, theirs = row.get(metric), other.get(metric)
         if own and theirs and own.value and theirs.value:
-            sign = clear_difference(own, theirs)
-            found[sign].append(_margin(own, theirs, noun) if sign else f"the same {noun}")
+            each = margin(own, theirs)
+            found[each.sign].append(_words(each, noun) if each.sign else f"the same {noun}")
     for name in row.operations:
         own, theirs = row.time(name), other.time(name)
-        sign = clear_difference(own, theirs) if own and theirs else 0
-        if own and theirs and sign and (sign != sign_of_total or row.primitive.outside_total):
-            found[sign].append(f"{_margin(own, theirs, 'time')} for {name}")
+        is_shown = own and theirs and (each := margin(own, theirs)).sign
+        if is_shown and (each.sign != sign_of_total or row.primitive.outside_total):
+            found[each.sign].append(f"{_words(each, 'time')} for {name}")
     return ", but ".join(filter(None, [listing(found[-1] + found[0]), listing(found[1])]))
 
 
@@ -156,19 +144,19 @@ def _elsewhere(data: ReportData, row: Row, other: Row) -> Iterator[str]:
         )
         return [time for each in rows if each and (time := each.time(TOTAL))]
 
-    def margin(pair: list[Quantity]) -> str:
-        own, theirs = pair
-        if is_tie(own, theirs):
-            return "the same time"
-        return _margin(own, theirs, "time", interval=not clear_difference(own, theirs))
+    def words(pair: list[Quantity]) -> str:
+        found = margin(*pair)
+        if found.sign:
+            return _words(found, "time")
+        return "the same time" if found.is_tie else "a time too noisy to compare"
 
     kinds = [row.entry.kind, other.entry.kind]
     if "portable" not in kinds and len(pair := totals(row.entry.build, ["portable"] * 2)) == 2:
-        yield f"{margin(pair)} in portable code"
+        yield f"{words(pair)} in portable code"
     builds = {build: totals(build, kinds) for build in data.builds if build != row.entry.build}
     builds = {build: pair for build, pair in builds.items() if len(pair) == 2}
     pairs = sorted(builds.values(), key=lambda pair: amount(pair[0]) / amount(pair[1]))
-    if ends := list(dict.fromkeys(map(margin, pairs[:1] + pairs[-1:]))):
+    if ends := list(dict.fromkeys(map(words, pairs[:1] + pairs[-1:]))):
         where = "the other builds" if len(builds) > 1 else next(iter(builds))
         yield f"{'from ' * (len(ends) > 1)}{' to '.join(ends)} with {where}"
 
@@ -187,8 +175,8 @@ def _on_leaders(data: ReportData, rows: list[Row], ranked: bool) -> str:
     for praise, metric in criteria.items():
         values = {row: value for row in sound if (value := row.get(*metric)) and value.value}
         if len(values) > 1:
-            who, margin = _lead(values)
-            leads.setdefault(who, []).append(praise + margin)
+            who, lead = _lead(values)
+            leads.setdefault(who, []).append(praise + lead)
     clauses = [
         f"{listing(who, most=2)} {'has' if len(who) == 1 else 'share'} {listing(praises)}"
         for who, praises in leads.items()
@@ -201,13 +189,15 @@ def _on_leaders(data: ReportData, rows: list[Row], ranked: bool) -> str:
 def _lead(values: dict[Row, Quantity]) -> tuple[tuple[str, ...], str]:
     """The schemes that share the least value, and in brackets their margin over the next."""
     first, *others = sorted(values, key=lambda row: amount(values[row]))
-    behind = [row for row in others if clear_difference(values[first], values[row])]
+    margins = {row: margin(values[first], values[row]) for row in others}
+    behind = [row for row in others if margins[row].sign]
     who = tuple(_scheme(row) for row in (first, *others) if row not in behind)
-    if not all(is_tie(values[first], values[row]) for row in others if row not in behind):
+    if not all(each.sign or each.is_tie for each in margins.values()):
         return who, " (too noisy to tell them apart)"
     if not behind:
         return who, ""
-    quotient = ratio(values[first], values[behind[0]])
-    lead = 100 * (1 - amount(quotient))
+    nearest = max((margins[row] for row in behind), key=lambda each: each.ratio)
+    lead = 100 * (1 - nearest.ratio)
     digits = 0 if 9.95 <= lead < 99 else 1 if lead < 99.9 else 3
-    return who, f" (by {NOISY * is_noisy(quotient)}{lead:.{digits}f}%)"
+    start = "at least " * nearest.is_least + NOISY * nearest.is_noisy
+    return who, f" (by {start}{lead:.{digits}f}%)"

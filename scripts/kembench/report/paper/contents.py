@@ -53,7 +53,7 @@ def _table(
         lines,
         name=name + shown.data.part.ending,
         title=title.format(f"the {shown.data.primitive.title}s"),
-        subject=shown.data.subject.schemes,
+        subject=shown.data.subject.authors_own,
         about=[column.metric.measurement for column in columns if column.metric.measurement],
         advice=False,
     )
@@ -145,9 +145,14 @@ def charts(shown: PaperRows) -> Iterator[tuple[str, BarChart]]:
         sections: dict[str, list[Row]] = {}
         for row in own:
             sections.setdefault(titles[row], []).append(row)
-            after = [row.entry.implementation, *[THIS_WORK] * (row.scheme in data.subject.schemes)]
+            after = [
+                row.entry.implementation,
+                *[THIS_WORK] * (row.scheme in data.subject.authors_own),
+            ]
             before = prefixes[row].replace(NOISY, "\N{TILDE OPERATOR}")  # ~ looks like a dash.
             names[row] = marked(before + literature.name(row), [*after, *marks.of(row)], ", ")
         key = " ".join(map(str, marks.footnotes("".join(prefixes.values()), advice=False)))
-        chart = BarChart(sections, names, panels, data.subject.schemes, title=title, caption=key)
+        chart = BarChart(
+            sections, names, panels, data.subject.authors_own, title=title, caption=key
+        )
         yield f"costs{data.part.ending}" + f"-{index + 1}" * bool(index), chart

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 
 from kembench.analysis import headline
+from kembench.analysis.margins import Margin, margin
 from kembench.analysis.ranking import amount, ratio
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import Row
-from kembench.model.run import Quantity
 from kembench.report import literature, method
 from kembench.report.footnotes import prefix_of
 from kembench.report.formats.tex import prose
-from kembench.report.opening.findings import is_tie
 from kembench.report.paper.selection import PaperRows
 from kembench.util.files import file_name
 from kembench.util.text import significant
@@ -78,14 +77,16 @@ def _of_row(shown: PaperRows, row: Row) -> Iterator[tuple[str, str]]:
         if own and other and own.value and (quotient := ratio(own, other)):
             mark = prefix_of([quotient])
             yield f"{name}-ratio", mark + significant(amount(quotient))
-            yield f"{name}-margin", mark + _margin(own, other)
+            yield f"{name}-margin", _words(margin(own, other), mark)
 
 
-def _margin(own: Quantity, other: Quantity) -> str:
+def _words(found: Margin, mark: str) -> str:
     """Words that fit `its time is ... that of the rival`, whichever of the two wins."""
-    value = amount(own) / amount(other)
-    if is_tie(own, other):
-        return "about equal to"
+    if not found.sign:
+        return "about equal to" if found.is_tie else "too noisy to tell from"
+    value = found.ratio
     if not 0.1 < value < 2:
-        return f"{significant(value, 2)} times"
-    return f"{significant(100 * abs(value - 1), 2)}% {'above' if value > 1 else 'below'}"
+        bound = ("at least " if value > 1 else "at most ") * found.is_least
+        return f"{bound}{mark}{significant(value, 2)} times"
+    change, side = significant(100 * abs(value - 1), 2), "above" if value > 1 else "below"
+    return f"{'at least ' * found.is_least}{mark}{change}% {side}"

@@ -87,10 +87,12 @@ def candidates(data: ReportData) -> Table:
         for each in build.candidates if name in data.builds else []:
             outcome = "chosen" if each.chosen else each.problem
             cells = text({"build": name, "part": each.part, "candidate": each.name})
-            cells |= numeric({"ns": plain(each.nanoseconds, significant, "ns")})
+            times = {"this run": each.nanoseconds, "least of all runs": each.least_nanoseconds}
+            cells |= numeric({h: plain(ns, significant, "ns") for h, ns in times.items()}, "ns")
             lines.append(Line("", cells | text({"outcome": Cell(outcome)})))
     caption = (
-        "The least time of one call on the target. Each candidate was checked against FIPS 202's "
+        "The time of one call on the target. The least that this machine ever gave a candidate "
+        "decides, so that the choice settles. Each was checked against FIPS 202's "
         "vectors. Under an emulator none is timed, and the first that passes is chosen."
     )
     return Table(caption, lines, timed=False, by_implementation=False)
