@@ -125,6 +125,19 @@ __attribute__((noinline)) static void observe(const struct operation *operation,
     peaks->inputs++;
 }
 
+/* An input may be made by a call of the operation before, which may set up a table just then. */
+static void prepare(const struct operation *operation, struct arguments *args, uint32_t number,
+                    struct peaks *of_maker) {
+    heap_count_start();
+    input_prepare(operation, args, number);
+    const struct heap_use heap = heap_count_stop();
+    if (operation->checked_by == NULL && heap.leaked > 0 && heap.peak > of_maker->most[HEAP]) {
+        of_maker->most[BOTH] += heap.peak - of_maker->most[HEAP];
+        of_maker->most[HEAP] = heap.peak;
+        of_maker->allocations += heap.calls;
+    }
+}
+
 static void print_peaks(const struct operation *operation, const struct peaks *peaks) {
     fprintf(results,
             "{\"operation\":\"%s\",\"inputs\":%zu,\"stack\":%zu,\"heap\":%zu,\"ram\":%zu,"
@@ -173,7 +186,7 @@ static void paint_valid(struct arguments *args) {
         }
         for (size_t i = 1; operations[i].name; i++) {
             if (args->status == 0 && is_chosen(&operations[i])) {
-                input_prepare(&operations[i], args, input.number);
+                prepare(&operations[i], args, input.number, &peaks[i - 1]);
                 observe(&operations[i], args, input, &peaks[i]);
                 if (operations[i].checked_by == NULL) {
                     operation_check(&operations[i], args);

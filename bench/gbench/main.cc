@@ -1,12 +1,16 @@
 // The Google Benchmark front end. `kembench gbench` writes the manifest beside this program: a line
-// of counter, unit, core and message length, then for each benchmark a line of name, operation and
-// module.
+// of counter, unit, core, message length and time-out, then for each benchmark a line of name,
+// operation and module.
 #include <benchmark/benchmark.h>
 #include <dlfcn.h>
 #include <pthread.h>
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdlib>
 #include <fstream>
+#include <future>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -20,6 +24,8 @@ namespace {
 constexpr size_t stack_bytes = size_t{256} << 20; // As much as the runner's commands have.
 
 size_t message_bytes;
+std::atomic<bool> made_progress;
+std::promise<void> finished;
 
 struct Counter {
     std::string name, unit;
@@ -33,6 +39,7 @@ void measure(benchmark::State &state, const module *scheme, const std::string &o
     const uint64_t start = scheme->count();
     for ([[maybe_unused]] auto iteration : state) {
         scheme->run();
+        made_progress.store(true, std::memory_order_relaxed);
     }
     auto counts = static_cast<double>(scheme->count() - start);
     if (counter.unit == "est-cycles") {
@@ -51,7 +58,19 @@ double lowest_decile(const std::vector<double> &repetitions) {
 
 void *run_benchmarks(void *) {
     benchmark::RunSpecifiedBenchmarks();
+    finished.set_value();
     return nullptr;
+}
+
+void wait_unless_hung(unsigned seconds) {
+    const auto end = finished.get_future();
+    while (end.wait_for(std::chrono::seconds(seconds)) == std::future_status::timeout) {
+        if (!made_progress.exchange(false)) {
+            std::cerr << "The next benchmark gave no answer in " << seconds
+                      << " s. If it is only slow, raise --timeout.\n";
+            std::_Exit(1);
+        }
+    }
 }
 
 } // namespace
@@ -63,7 +82,9 @@ int main(int argc, char **argv) {
     }
     std::ifstream manifest(std::string(argv[0]) + ".manifest");
     Counter counter;
-    if (!(manifest >> counter.name >> counter.unit >> counter.core >> message_bytes >> std::ws)) {
+    unsigned timeout = 0;
+    if (!(manifest >> counter.name >> counter.unit >> counter.core >> message_bytes >> timeout >>
+          std::ws)) {
         std::cerr << "No manifest beside " << argv[0] << ". Run `kembench gbench` to write it.\n";
         return 2;
     }
@@ -90,6 +111,7 @@ int main(int argc, char **argv) {
         std::cerr << "Cannot start a thread with a stack of " << stack_bytes << " bytes.\n";
         return 1;
     }
+    wait_unless_hung(timeout);
     pthread_join(thread, nullptr);
     benchmark::Shutdown();
 }

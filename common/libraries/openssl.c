@@ -1,5 +1,6 @@
 /* OpenSSL, through EVP. Whatever does not depend on the key is fetched once for each thread. */
 #include <openssl/core_names.h>
+#include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/provider.h>
 #include <pthread.h>
@@ -7,6 +8,14 @@
 #include "api.h"
 
 static _Thread_local EVP_PKEY_CTX *key_generator, *importer;
+
+/* The record of an error stays on the heap until the caller clears it. */
+static int status_of(int returned) {
+    if (returned != 1) {
+        ERR_clear_error();
+    }
+    return returned != 1;
+}
 
 #ifdef WRAPPER_KEM
 /* By default OpenSSL tests each imported secret key with an encapsulation and a decapsulation. A
@@ -37,13 +46,13 @@ static int prepare_secret(EVP_PKEY_CTX *context) {
 int crypto_kem_enc_loaded(uint8_t *ct, uint8_t *ss, const void *loaded) {
     const struct loaded_key *key = loaded;
     size_t ct_length = CRYPTO_CIPHERTEXTBYTES, ss_length = CRYPTO_BYTES;
-    return EVP_PKEY_encapsulate(key->context, ct, &ct_length, ss, &ss_length) != 1;
+    return status_of(EVP_PKEY_encapsulate(key->context, ct, &ct_length, ss, &ss_length));
 }
 
 int crypto_kem_dec_loaded(uint8_t *ss, const uint8_t *ct, const void *loaded) {
     const struct loaded_key *key = loaded;
     size_t length = CRYPTO_BYTES;
-    return EVP_PKEY_decapsulate(key->context, ss, &length, ct, CRYPTO_CIPHERTEXTBYTES) != 1;
+    return status_of(EVP_PKEY_decapsulate(key->context, ss, &length, ct, CRYPTO_CIPHERTEXTBYTES));
 }
 #else
 static _Thread_local EVP_SIGNATURE *algorithm;
@@ -65,13 +74,13 @@ int crypto_sign_signature_loaded(uint8_t *sig, size_t *siglen, const uint8_t *m,
                                  const void *loaded) {
     const struct loaded_key *key = loaded;
     *siglen = CRYPTO_BYTES;
-    return EVP_PKEY_sign(key->context, sig, siglen, m, mlen) != 1;
+    return status_of(EVP_PKEY_sign(key->context, sig, siglen, m, mlen));
 }
 
 int crypto_sign_verify_loaded(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
                               const void *loaded) {
     const struct loaded_key *key = loaded;
-    return EVP_PKEY_verify(key->context, sig, siglen, m, mlen) != 1;
+    return status_of(EVP_PKEY_verify(key->context, sig, siglen, m, mlen));
 }
 
 int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
@@ -122,7 +131,7 @@ static int import(struct loaded_key *loaded, int selection, OSSL_PARAM bytes,
     EVP_PKEY_fromdata(importer, &key, selection, (OSSL_PARAM[]){bytes, OSSL_PARAM_END});
     loaded->context = key ? EVP_PKEY_CTX_new_from_pkey(NULL, key, NULL) : NULL;
     EVP_PKEY_free(key); /* The context holds a reference. */
-    return loaded->context == NULL || prepare(loaded->context) != 1;
+    return status_of(loaded->context == NULL ? 0 : prepare(loaded->context));
 }
 
 int crypto_import_public(void *loaded, const uint8_t *pk) {

@@ -98,7 +98,7 @@ CASES = {
     own_randomness: ["ok: no KAT, private", "its own randomness", "(getentropy)"],
     on_openssl: ["ok: no KAT, outside the common code", "Calls libcrypto (SHA256)"],
     foreign_seeds: ["ok: no KAT, common", "a.rsp was not checked"],
-    makefile_defines: ["ok: no KAT, common", "without its Makefile's -DTOY_BYTES=40"],
+    makefile_defines: ["ok: no KAT, common", "with its Makefile's -DTOY_BYTES=40"],
 }
 
 

@@ -58,7 +58,7 @@ def root(tmp_path_factory):
         "fixed.pc": f"Name: f\nDescription: f\nVersion: 4.5\nLibs: -L{root} -lfixed\n",
     }
     toys.write(root, files)
-    toys.write(toys.bare(root / "everything", keypair=LEAKY), {"META.yml": "audit_everything: yes"})
+    toys.write(toys.bare(root / "in-part", keypair=LEAKY), {"META.yml": "audit_everything: no"})
     git(root, "init"), git(root, "add", "unused", "common", "static"), git(root, "commit", "-mA")
     return root
 
@@ -66,7 +66,7 @@ def root(tmp_path_factory):
 @pytest.fixture(scope="module")
 def first(root):
     build_libraries(root, 100_000)
-    folders = [root / name for name in [*METAS, "unused", "everything"]]
+    folders = [root / name for name in [*METAS, "unused", "in-part"]]
     options, env = ["--measure", "size,memory,audit"], {"PKG_CONFIG_PATH": str(root)}
     results = toys.run(root / "first", *folders, options=options, env=env)
     results.hashes = {
@@ -80,7 +80,7 @@ def first(root):
 def second(root, first):
     build_libraries(root, 1000)
     toys.write(root, {"common/deep/inner.h": "#define ONE 2\n", "static/notes.txt": "Not built."})
-    shutil.copytree(root / "everything", root / "elsewhere/copy")
+    shutil.copytree(root / "in-part", root / "elsewhere/copy")
     folders = [root / name for name in ("static", "shared", "unused", "elsewhere/copy")]
     return toys.run(root / "second", *folders, options=["--measure", "memory"])
 
@@ -100,14 +100,14 @@ def test_a_shared_library_withholds_rom_and_divisions(first):
 
 
 def test_a_library_that_is_never_called_changes_nothing(first):
-    assert first.value("unused", "", "rom") == first.value("everything", "", "rom")
+    assert first.value("unused", "", "rom") == first.value("in-part", "", "rom")
     assert first.entry("unused")["libraries"] == {}
 
 
 def test_unexamined_code_is_portable_only_if_its_meta_file_says_so(first):
     assert {entry["scheme"]: entry["kind"] for entry in first.run["entries"]} == {
         **dict.fromkeys(["static", "packaged"], "unknown"),
-        **dict.fromkeys(["shared", "unused", "everything"], "portable"),
+        **dict.fromkeys(["shared", "unused", "in-part"], "portable"),
         "by-path": "vectorised",
     }
 
@@ -118,11 +118,11 @@ def test_each_library_has_a_version_or_a_hash(first):
         assert first.entry(scheme)["libraries"] == {name: first.hashes[name]}
 
 
-def test_the_audit_names_its_operations_and_covers_all_on_request(first):
-    assert first.entry("unused")["audited"] == ["decaps"]
-    assert first.value("unused", "", "secret_branches") == 0
-    assert first.entry("everything")["audited"] == ["keygen", "encaps", "decaps"]
-    assert first.value("everything", "", "secret_branches") == 1
+def test_the_audit_names_its_operations_and_covers_less_only_on_request(first):
+    assert first.entry("in-part")["audited"] == ["decaps"]
+    assert first.value("in-part", "", "secret_branches") == 0
+    assert first.entry("unused")["audited"] == ["keygen", "encaps", "decaps"]
+    assert first.value("unused", "", "secret_branches") == 1
 
 
 @pytest.mark.parametrize("scheme", ["static", "shared"])
@@ -139,6 +139,6 @@ def test_the_source_is_identified_by_what_was_built(root, first, second):
     assert (after["commit"], after["modified"]) == (clean["commit"], True)
     assert after["sha256"] != before["sha256"]
     assert first.entry("static")["source"] == second.entry("static")["source"]
-    untracked = first.entry("everything")["source"]
+    untracked = first.entry("in-part")["source"]
     assert (len(untracked["sha256"]), untracked["commit"]) == (64, "")
     assert second.entry("copy")["source"] == untracked

@@ -27,11 +27,27 @@ TOP = f"""\
 MAPS = "char *p = MAP(SIZE); memset(p, 1, SIZE); KEEP(p); munmap(p, SIZE);"
 THREAD = "static void *deep(void *p) { char frame[100000]; KEEP(frame); return p; }"
 POOL = "char *pool; __attribute__((constructor)) static void start(void) { pool = %s(SIZE); }"
+KERNEL = """static long kernel(long number, long at) {
+#ifdef __x86_64__
+    register long flags __asm__("r10") = 34, file __asm__("r8") = -1, offset __asm__("r9") = 0;
+    __asm__ volatile("syscall" : "+a"(number) : "D"(at), "S"((long)SIZE), "d"(3L), "r"(flags),
+                     "r"(file), "r"(offset) : "rcx", "r11", "memory");
+    return number;
+#else
+    register long x0 __asm__("x0") = at, x1 __asm__("x1") = SIZE, x2 __asm__("x2") = 3,
+        x3 __asm__("x3") = 34, x4 __asm__("x4") = -1, x5 __asm__("x5") = 0,
+        x8 __asm__("x8") = number;
+    __asm__ volatile("svc 0" : "+r"(x0) : "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5), "r"(x8)
+                     : "memory");
+    return x0;
+#endif
+}"""
 # Code before the entry points, and code for encapsulation.
 COUNTED = {
     "mmap": ("", MAPS),
     "sbrk": ("", "char *p = sbrk(SIZE); KEEP(p); sbrk(-SIZE);"),
     "syscall": ("", "syscall(SYS_munmap, syscall(SYS_mmap, 0L, (long)SIZE, 3, 34, -1, 0L), SIZE);"),
+    "instruction": (KERNEL, "kernel(SYS_munmap, kernel(SYS_mmap, 0));"),
     "valloc": ("", "char *p = valloc(SIZE); KEEP(p); free(p);"),
     "library": ("void work(void);", "work();"),
 }
@@ -116,16 +132,3 @@ def test_the_peak_is_that_of_the_pages_mapped_at_once(calls):
         )
         log += "SYSCALL[7,2](9) sys_mmap ( 0x0, 999999, 3, 34 ) --> [pre-fail] Failure(0xc) \n"
     assert mappings.parse_trace(log) == mappings.SystemCalls(peak * 4096)
-
-
-@pytest.mark.parametrize(
-    ("text", "found"),
-    [
-        (b'asm volatile("syscall" : "=a"(r));', True),
-        (b'asm("mov x8, 222\\n\\tsvc #0");', True),
-        (b"map:\n    syscall\n", True),
-        (b"/* No syscall here. */\n#include <sys/syscall.h>\nint svc_count;", False),
-    ],
-)
-def test_a_system_call_instruction_is_found_in_a_source(text, found):
-    assert bool(mappings._SYSTEM_CALL.search(text)) == found

@@ -33,6 +33,12 @@ VECTORISED_SIGNATURES = [
     "sphincs-shake-128f-simple",
 ]
 PORTABLE_SIGNATURES = ["aimer128f", "falcon-512", "haetae2", "rainbowI-classic", "uov-Ip"]
+WITHOUT_KECCAK = ["sntrup761", "rainbowI-classic"]  # They hash with SHA-2 alone.
+
+
+def passing(row, keccak="common"):
+    code = "without the common" if row.split()[0] in WITHOUT_KECCAK else keccak
+    return rf"ok: \d+ KAT record\(s\), {code} Keccak"
 
 
 def verdicts(*options):
@@ -67,7 +73,7 @@ def test_it_passes_its_kat_on_the_common_keccak(found, scheme):
     assert own[f"{scheme} clean"].startswith("ok")
     for row, verdict in own.items():
         if not verdict.startswith("unsupported: this CPU lacks"):
-            assert re.fullmatch(r"ok: \d+ KAT record\(s\), common Keccak", verdict), row
+            assert re.fullmatch(passing(row), verdict), row
 
 
 def assert_all_pass(schemes, kinds, *options, keccak="common"):
@@ -84,7 +90,7 @@ def assert_all_pass(schemes, kinds, *options, keccak="common"):
     found = verdicts("--cflags", "-O1", *options)
     assert found.keys() == {f"{each.scheme} {each.name}" for each in wanted}
     for row, verdict in found.items():
-        assert re.fullmatch(rf"ok: \d+ KAT record\(s\), {keccak} Keccak", verdict), row
+        assert re.fullmatch(passing(row, keccak), verdict), row
 
 
 def test_the_earlier_rounds_pass_their_kats():

@@ -73,7 +73,7 @@ def test_a_wrong_selection_says_what_there_is(choice, message):
 @pytest.mark.parametrize(
     ("text", "status", "message"),
     [
-        (FAMILY, 0, "ok: 1 KAT record(s), common Keccak\n  From another catalogue."),
+        (FAMILY, 0, "ok: 1 KAT record(s), without the common Keccak\n  From another catalogue."),
         (FAMILY + f"kats: {{2: '{'0' * 64}'}}", 1, "kat-failed: the SHA-256 of its first 2"),
         (FAMILY + "vectors: absent.rsp", 2, "Correct the set or 'kat'"),
         (FAMILY + "catagory: 1", 2, "key 'catagory'"),

@@ -42,6 +42,8 @@ def test_massif_and_painting_agree_on_every_scheme(results):
     sizes = sizes.dropna(subset="stack")
     assert len(sizes) >= 10 * 3
     assert {entry["memory_method"] for entry in results.run["entries"]} <= {"massif", None}
+    kinds = {note["kind"] for entry in results.run["entries"] for note in entry["notes"]}
+    assert "methods-disagree" not in kinds
     for name, row in sizes.iterrows():
         assert row["stack_painted"] == pytest.approx(row["stack"], rel=0.05, abs=512), name
         assert row["heap_counted"] == row["heap"], name

@@ -46,7 +46,7 @@ def test_both_methods_read_a_known_allocation(results, size):
 
 def test_a_leak_is_reported(results):
     assert results.value("toy-leak", "encaps", "leak") == 777
-    assert "encaps leaks 777 bytes a call." in results.notes("toy-leak")
+    assert "encaps leaks up to 777 bytes a call." in results.notes("toy-leak")
 
 
 def test_what_valgrind_cannot_run_falls_back_with_a_note(results):
@@ -60,7 +60,8 @@ def test_massif_files_and_the_timeline_of_memory_are_kept(results):
     (kept,) = (results.folder / "massif").glob("*.toy-frame-50000.*.keygen")
     assert "stacks(B)" in subprocess.check_output([need("ms_print"), kept], text=True)
     timeline = results.table("memory.csv.gz").query("scheme == 'toy-frame-50000'")
-    assert timeline["stack"].max() == results.value("toy-frame-50000", "keygen", "stack")
+    below_pointer = results.value("toy-frame-50000", "keygen", "stack") - timeline["stack"].max()
+    assert 0 <= below_pointer <= 128  # The red zone of x86-64.
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,8 @@ def test_instructions_are_callgrinds_own_total(results):
         total = int(re.search(r"^totals: (\d+)", kept.read_text(), re.MULTILINE)[1])
         row = results.row("toy", operation, "executed_instructions")
         assert row.unit == "instructions"
-        assert 0 <= total - row.value < 30  # The harness's own call.
+        calls = results.value("toy", operation, "counted_calls")
+        assert 0 <= total / calls - row.value < 30  # The harness's own call.
 
 
 def test_an_inlined_function_gets_its_own_share(results):

@@ -67,6 +67,15 @@ class Project:
         subprocess.run([need("ar"), "rcs", f"{folder}/libl.a", "l.o"], cwd=self.root, check=True)
         os.utime(self.root / folder / "libl.a", (1e9, 1e9))
 
+    def thin_member(self, value):
+        """Change the member of a thin archive, whose own bytes then stay as they are."""
+        self.put("m.c", f"int library(void) {{ return {value}; }}")
+        subprocess.run([self.compiler, "-c", "m.c"], cwd=self.root, check=True)
+        os.utime(self.root / "m.o", (1e9, 1e9))
+        if not (archive := self.root / "first/libl.a").read_bytes().startswith(b"!<thin>"):
+            archive.unlink()
+            subprocess.run([need("ar"), "rcsT", "first/libl.a", "m.o"], cwd=self.root, check=True)
+
     def build(self):
         root, graph = self.root, Graph(self.root / "build")
         compiler = [root / "cc", f"-I{root}/first", "-I", root / "second", f"@{root}/options"]
@@ -102,6 +111,8 @@ def test_each_change_reaches_the_program(tmp_path, monkeypatch, compiler):
         ),
         "a static library": lambda: project.archive("second", 1),
         "a new library": lambda: project.archive("first", 2),
+        "a thin archive": lambda: project.thin_member(3),
+        "its member": lambda: project.thin_member(4),
     }
     for count, (name, change) in enumerate(changes.items(), 1):
         change()

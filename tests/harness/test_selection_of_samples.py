@@ -43,13 +43,24 @@ def test_intervals_hold_the_true_values(noise):
         truth = true_values(cost)
         for trial in range(12):
             series = Core(cost, 100 * index + trial, **noise).time(
-                options=TimingOptions(precision=8)
+                options=TimingOptions(precision=8, statistic="iqm")
             )
             rows = rows_of(series)
             assert rows["input_dependent"].value == 1 and rows["time"].status == "ok"
-            for metric, value in (("time", truth["iqm"]), ("time_mean", truth["mean"])):
+            for metric, value in (
+                ("time", truth["iqm"]),
+                ("time_mean", truth["mean"]),
+            ):
                 held.append(rows[metric].low <= value <= rows[metric].high)
     assert np.mean(held) >= 0.93
+
+
+@pytest.mark.parametrize("cost", DISTRIBUTIONS)
+def test_by_default_the_time_is_the_mean(cost):
+    rows = rows_of(Core(cost).time(options=TimingOptions(precision=8)))
+    assert rows["time"].status == "ok"
+    assert rows["time"].value == rows["time_mean"].value
+    assert rows["time"].value == pytest.approx(true_values(cost)["mean"], rel=0.08)
 
 
 def test_slow_inputs_are_kept_as_often_as_they_are_drawn():
@@ -127,7 +138,7 @@ def test_a_scheme_with_its_own_randomness_is_not_given_the_best_of_several_tries
     series = Core(cost, follows="nothing", own_randomness=True, bursts=0.02).time(400)
     row = rows_of(series)["time"]
     assert series.input_dependent and row.status == "ok"
-    assert row.low <= true_values(cost)["iqm"] <= row.high
+    assert row.low <= true_values(cost)["mean"] <= row.high
 
 
 @pytest.mark.parametrize(

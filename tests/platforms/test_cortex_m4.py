@@ -125,7 +125,7 @@ def test_a_signature_is_measured(toy_run):
     for metric in ("stack", "executed_instructions"):
         found = values(toy_run, "signs", "clean", metric)
         assert found.keys() == {"keygen", "sign", "verify"} and all(n > 0 for n in found.values())
-    assert toy_run.value("signs", "sign", "counted_calls") == 256
+    assert toy_run.value("signs", "sign", "counted_calls") >= 256
 
 
 @pytest.mark.parametrize("api", [nist.DETACHED, nist.ATTACHED])

@@ -28,4 +28,4 @@ def test_an_inner_functions_runner_links_for_apple_silicon():
     program = plan.add(saber, saber.spec())
     runner = programs.plan_for(program, program.spec.functions["ntt"]).executable
     assert plan.graph.build([runner], "Linking for macOS") == {}
-    assert b"_kembench_batch_start" in runner.read_bytes()
+    assert b"_kembench_next_calls" in runner.read_bytes()

@@ -163,8 +163,8 @@ class Folder:
             & summary["metric"].isin(metrics)
         )
 
-    def slow_down(self, scheme, factor):
-        times = self.where(scheme, ["time", "total_time", "wall", "total_wall"])
+    def slow_down(self, scheme, factor, implementation="avx2"):
+        times = self.where(scheme, ["time", "total_time", "wall", "total_wall"], implementation)
         self.summary.loc[times, ["value", "low", "high"]] *= factor
 
     def make_noisy(self, scheme, implementation="avx2", within=None):

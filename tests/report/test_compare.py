@@ -27,21 +27,23 @@ def compare(cli, tmp_path):
     return command
 
 
-def rerun(seed):
-    """The same code again: each time strays by up to 1%, which is more than its interval."""
+def rerun(seed, stray=0.01):
+    """The same code again: each time strays, by default by more than its interval."""
     made = Folder()
     times = made.summary["metric"].isin(["time", "total_time"])
-    strays = np.random.default_rng(seed).uniform(0.99, 1.01, (times.sum(), 1))
+    strays = np.random.default_rng(seed).uniform(1 - stray, 1 + stray, (times.sum(), 1))
     made.summary.loc[times, ["value", "low", "high"]] *= strays
     return made
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_same_code_passes_and_five_percent_fails(compare, seed):
-    before, after = rerun(seed), rerun(seed + 100)
-    status, said = compare(before, after, gate="3%")
-    assert status == 0
+    said = compare(rerun(seed), rerun(seed + 100), gate="3%")[1]
     assert "None of 48 times differs significantly" in said
+    assert "fails" not in said
+    before, after = rerun(seed, 0.002), rerun(seed + 100, 0.002)
+    before.run.timing.covers_other_runs = after.run.timing.covers_other_runs = True
+    assert compare(before, after, gate="3%")[0] == 0
     after.slow_down("saber", 1.05)
     status, said = compare(before, after, gate="3%")
     assert status == 1
@@ -154,14 +156,14 @@ def test_significance_is_corrected_for_the_number_of_comparisons(compare, tmp_pa
     assert verdicts == ["slower", "same"]
 
 
-@pytest.mark.parametrize(("slowdown", "expected"), [(1.6, 0), (3, 1)])
-def test_a_noisy_time_trips_the_gate_only_beyond_what_noise_does(compare, slowdown, expected):
+@pytest.mark.parametrize(("slowdown", "verdict"), [(1.6, "is inconclusive"), (3, "fails")])
+def test_a_noisy_time_is_a_failure_only_if_its_whole_interval_is(compare, slowdown, verdict):
     after = Folder()
     after.slow_down("saber", slowdown)
-    after.make_noisy("saber")
+    after.make_noisy("saber", within=0.5)
     status, said = compare(Folder(), after, gate="3%")
-    assert status == expected
-    assert expected or "not judged, being noisy or missing: 4" in said
+    assert status == 1
+    assert f"The gate at 3% {verdict}" in said
 
 
 def test_a_new_failure_trips_the_gate(compare):

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from matplotlib.colors import rgb_to_hsv, to_rgb
 
 import kembench
+from kembench.analysis.margins import Margin
 from kembench.analysis.report_data import ReportData
 from kembench.catalogue.selection import Selection
 from kembench.model import notes
 from kembench.model.noise import Cause, Noise
-from kembench.model.run import Quantity, SourceInfo
+from kembench.model.run import SourceInfo
 from kembench.report.opening import findings, trust
 from kembench.report.plots.style import look
 from report.synthetic import SCHEMES, SIGNATURES, Folder, many_schemes, table
@@ -117,8 +118,8 @@ def test_a_difference_that_noise_hides_is_not_called_a_tie(data):
     for implementation in ("avx2", "clean"):
         made.make_noisy("ml-kem-768", implementation, within=0.3)
     said = sentences(data(made))
-    assert re.search(r"~25\.0% \(±\d\d\.\d%\) more than ml-kem-768", said)
-    assert re.search(r"It takes ~25\.0% \(±\d\d\.\d%\) more time in portable code", said)
+    assert "too noisy to tell from ml-kem-768" in said
+    assert "%" not in said.partition("It needs")[0]
     rivals = Folder({"saber": ("SABER", 3, 90_000, 992, 1088), "ml-kem-768": SCHEMES["ml-kem-768"]})
     rivals.make_noisy("saber", within=0.3)
     assert "shortest total time (too noisy to tell them apart)" in sentences(data(rivals))
@@ -149,7 +150,7 @@ def test_signatures_are_judged_by_each_operation_and_a_broken_one_leads_nothing(
 
 @given(st.floats(1, 1e7), st.floats(1, 1e7))
 def test_a_margin_reads_back_as_its_ratio(own, other):
-    text = findings._margin(*(Quantity("", "ram", x, "bytes") for x in (own, other)), "RAM")
+    text = findings._words(Margin(1, is_noisy=False, ratio=own / other), "RAM")
     number = float(re.match(r"(?:1/)?([\d,.]+)", text)[1].replace(",", ""))
     if "%" in text:
         assert 1 + number / (100 if "more" in text else -100) == pytest.approx(

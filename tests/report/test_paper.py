@@ -121,7 +121,7 @@ def test_macros_follow_the_run(paper, tmp_path):
     assert values(paper(made))[KINDI, "total-margin"] == r"$\sim$50\% below"
     hidden = Folder()
     hidden.make_noisy(KINDI, within=0.3)
-    assert values(paper(hidden))[KINDI, "total-margin"] == r"$\sim$25\% above"
+    assert values(paper(hidden))[KINDI, "total-margin"] == "too noisy to tell from"
     manuscript = r"""\documentclass{article}\usepackage{booktabs}\input{paper/macros}
         \begin{document}\kembench{ml-kem-768}{WHAT} bytes\input{paper/all}\end{document}"""
     (tmp_path / "main.tex").write_text(manuscript.replace("WHAT", "wire"))

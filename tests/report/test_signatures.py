@@ -125,7 +125,7 @@ def test_runs_are_compared_one_primitive_at_a_time(cli, mixed, tmp_path):
     options = "--fail-above", "3%", "--out", tmp_path / "kems"
     said = cli("compare", mixed, Folder().write(tmp_path / "c"), *options)[1]
     assert "Only in A: ml-dsa-44, falcon-512" in said
-    assert "have no counterpart" in said
+    assert "ml-dsa-44 clean is in run A, and missing from run B" in said
 
 
 def test_beside_the_papers(mixed):

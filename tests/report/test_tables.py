@@ -84,7 +84,10 @@ def test_captions_and_footnotes(run, suffix):
         assert fact in text
     assert "Faster code exists." in text
     assert "stack painting" in (run / "tables" / f"footprint.{suffix}").read_text()
-    assert "keygen leaks 64 bytes a call." in (run / "tables" / f"footprint.{suffix}").read_text()
+    assert (
+        "keygen leaks up to 64 bytes a call."
+        in (run / "tables" / f"footprint.{suffix}").read_text()
+    )
 
 
 def test_noise_is_marked_in_every_table_of_times(run):

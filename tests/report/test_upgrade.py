@@ -53,7 +53,7 @@ def test_only_the_upgrade_and_the_reader_know_a_format_version():
 @pytest.mark.parametrize(
     "note",
     [
-        notes.DEFINES_IGNORED(flags="-DK=3"),
+        notes.DEFINES_IGNORED(file="Makefile", flags="-DK=3"),
         notes.SHAKE_REPLACED(files=["fips202.c"]),
         notes.LEAK(operation="encaps", size=1234),
         notes.RAM_WITHHELD(what="RAM of keygen", reason="it attaches shared memory"),

@@ -100,8 +100,8 @@ def test_each_operation_has_its_rom_and_profile(run):
 
 def test_counts_of_signing_are_means_over_many_messages(run):
     """Four attempts on average, each of one permutation, and then one for the signature."""
-    assert run.value("retries", "sign", "counted_calls") == 256
-    assert run.value("retries", "sign", "keccak_permutations") == pytest.approx(5, abs=0.6)
+    assert run.value("retries", "sign", "counted_calls") == 16384
+    assert run.value("retries", "sign", "keccak_permutations") == pytest.approx(5, abs=0.15)
     assert run.value("varies", "sign", "keccak_permutations") == 1
 
 

@@ -87,3 +87,12 @@ def test_the_quickest_is_chosen_from_those_that_are_right(tmp_path):
     assert [each.chosen for each in results] == [False] * 4 + [True]
     problems = [each.problem.partition(":")[0] for each in results]
     assert problems == ["fails FIPS 202's vectors", "did not build", problems[0], "", ""]
+
+
+def test_an_earlier_runs_time_is_never_given_as_this_runs(monkeypatch):
+    monkeypatch.setattr(fastest.CacheFile, "read", lambda _: [0.5])
+    monkeypatch.setattr(fastest.CacheFile, "write", lambda *_: None)
+    with closing(Local()) as target:
+        plan = plan_for(target, "-O3")
+        _, (result,) = fastest.choose_permutation(plan, target, 1, [parts.in_c("C", 1)], [])
+    assert result.nanoseconds > result.least_nanoseconds == 0.5

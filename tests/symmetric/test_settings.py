@@ -1,5 +1,6 @@
 """Real and added schemes under each setting of --symmetric."""
 
+import math
 import platform
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from added import toys
 from kembench.build import symbols
 from kembench.catalogue.selection import Selection
+from kembench.measure import inputs
 from kembench.measure.profile import permutations
 from kembench.runner.matrix import BuildOptions, open_matrix
 from support import kembench, need
@@ -75,9 +77,11 @@ def test_the_symmetric_code_is_never_taken_for_the_schemes(results, scheme):
         assert fastest == pytest.approx(common, rel=0.001)
 
 
-def test_callgrind_and_the_counting_keccak_agree_under_every_setting(results):
+def test_callgrind_and_the_counting_keccak_agree_under_every_setting(results, monkeypatch):
+    monkeypatch.setattr(inputs, "_LEAST_DIFFERENCE", math.inf)  # So both count the same inputs.
     with open_matrix(BuildOptions(Selection(SCHEMES, [VECTORISED]))) as matrix:
         matrix.build()
+        matrix.verify()
         copies = {each: permutations.plan_copy(each.program) for each in matrix.running}
         matrix.build_programs(copies.values(), "Linking")
         for benchmark, copy in copies.items():
@@ -90,7 +94,7 @@ def test_callgrind_and_the_counting_keccak_agree_under_every_setting(results):
                 assert found == dict.fromkeys(BUILDS, expected), (benchmark, metric)
 
 
-def test_vectorised_rows_share_one_sponge_compiled_for_their_class(results):
+def test_all_rows_share_one_sponge_compiled_for_their_class(results):
     request = BuildOptions(Selection([*SCHEMES, "kindi-256-3-4-2"], ["clean", VECTORISED]))
     with open_matrix(request) as matrix:
         plan = matrix.plans[0]
@@ -101,7 +105,7 @@ def test_vectorised_rows_share_one_sponge_compiled_for_their_class(results):
             single = [c for c in commands if "-DKECCAK_PERMUTATION=keccak_f1600" in c]
             is_vectorised = implementation.kind == "vectorised"
             assert ["-mbmi" in each for each in single] == [is_vectorised and X86]
-            assert any("keccak_fips202.c" in " ".join(c) for c in commands) == is_vectorised
+            assert any("keccak_fips202.c" in " ".join(c) for c in commands)
             if is_vectorised:
                 hashing = [each for each in program.objects if "shake" in each.name]
                 plan.graph.build_or_fail(hashing, "Compiling")

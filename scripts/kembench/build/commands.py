@@ -50,7 +50,7 @@ def values(command: Sequence[str], *options: str) -> list[str]:
     """The values of options that may be written as `-Ifolder` or as `-I folder`."""
     return [
         word.removeprefix(option) or following
-        for word, following in zip(command, [*command[1:], ""], strict=True)
+        for word, following in zip(command, [*command[1:], ""], strict=False)
         if word.startswith(options)
         for option in options
         if word.startswith(option)

@@ -13,6 +13,7 @@ from kembench.util.hashing import digest
 
 _OF_THE_SYSTEM = re.compile(r"lib(c|m|mvec|pthread|dl|rt|gcc|gcc_s|System)$|ld[-\d]|ld$")
 _FILE_NAME = re.compile(r"\.(a|o|dylib|so(\.\d+)*)$")
+_OF_CXX = ("libstdc++", "libc++")
 _OPENED = "a library opened by dlopen"
 
 
@@ -47,6 +48,10 @@ def archives(libraries: list[Library]) -> list[Path]:
 
 def shared(libraries: list[Library]) -> list[Library]:
     return [library for library in libraries if not library.is_static]
+
+
+def beyond_the_language(libraries: list[Library]) -> list[Library]:
+    return [library for library in libraries if library.name not in _OF_CXX]
 
 
 def linked(program: Program) -> list[Library]:

@@ -1,5 +1,6 @@
 """Time the same operations of the same objects under Google Benchmark."""
 
+import math
 import os
 import shlex
 import subprocess
@@ -55,7 +56,8 @@ def run(matrix: BuildMatrix, program: Path, counter: str | None, arguments: list
 
     watch = counters.of(matrix.running, counter)
     core = matrix.target.machine.core or 0
-    lines = [f"{watch.counter.name} {watch.unit} {core} {matrix.message_bytes}"]
+    timeout = math.ceil(max(each.runner.seconds_allowed for each in matrix.running))
+    lines = [f"{watch.counter.name} {watch.unit} {core} {matrix.message_bytes} {timeout}"]
     for benchmark in matrix.running:
         entry = benchmark.entry
         stem = [entry.scheme, entry.implementation, *([entry.build] if matrix.plans[1:] else [])]

@@ -69,7 +69,7 @@ class Inputs:
 def most_inputs(benchmark: Benchmark) -> int:
     """How many inputs of one operation fit in the room for them."""
     size = sum(benchmark.sizes.values()) + 3 * benchmark.runner.options.get("message_bytes", 0)
-    return max(1, _MOST_BYTES // size)
+    return max(1, _MOST_BYTES // max(1, size))
 
 
 class Counted(Protocol):

@@ -233,7 +233,7 @@ ROM_WITHHELD = _on_size("rom-withheld", "ROM is withheld: {reason}.")
 ROM_WITH_LIBRARIES = _on_size("rom-with-libraries", "ROM includes what it uses of {libraries}.")
 
 LEAK = _caution("leak", "{operation} leaks up to {size:,.0f} bytes a call.")
-RAM_LEAVES_OUT = _caution("ram-leaves-out", "RAM leaves out {inputs}, where it crashes.")
+RAM_LEAVES_OUT = _caution("ram-leaves-out", "RAM leaves out {inputs}, where it crashes or hangs.")
 RAM_WITHHELD = _on_memory("ram-withheld", "{what} is withheld: {reason}.")
 HEAP_NOT_COUNTED = _on_memory("heap-not-counted", "The second method gives no heap: {reason}.")
 TOO_MANY_BLOCKS = _on_memory("too-many-blocks", "{operation} holds too many blocks to count them.")

@@ -157,6 +157,7 @@ class ExternalFolder:
     flags: list[str] = field(default_factory=list)  # Those that its kind of checkout always gives.
     defines: list[Define] = field(default_factory=list)  # Those that its code uses.
     in_tree: bool = False  # Its --add gave other schemes too.
+    added_as: tuple[Path, dict[str, str]] | None = None  # The folder and settings that select it.
     shares_kats: bool = False  # Its KAT files may all be those of other parameter sets.
     fault: str = ""  # Why it cannot be built, if its files show that.
 

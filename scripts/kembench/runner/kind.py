@@ -24,7 +24,7 @@ def settle(benchmark: Benchmark) -> None:
     key = entry.kind, code_version("build/*.py", "runner/*.py")
     cached = verified.cache_file(benchmark, key, list[bool | None])
     went_beyond, has_by_hand, ran_by_hand = cached.read_or(lambda: _observe(benchmark))
-    is_whole = not libraries.shared(libraries.called(benchmark.program))
+    is_whole = not libraries.beyond_the_language(libraries.called(benchmark.program))
     suggested = entry.kind
     if went_beyond or ran_by_hand:
         entry.kind = "vectorised"

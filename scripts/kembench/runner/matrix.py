@@ -197,7 +197,6 @@ class BuildMatrix:
             with benchmark.attempt():
                 self._plan(benchmark, plans[benchmark.entry.build])
         self._start(self._with_references, "Building with {build}")
-        self._settle_kinds([each for each in self.running if each.entry.source])
 
     def _settle_kinds(self, benchmarks: list[Benchmark]) -> None:
         """A row whose kind changes is linked again, with the common code of its new kind. The
@@ -239,6 +238,7 @@ class BuildMatrix:
         return reference
 
     def verify(self) -> None:
+        self._settle_kinds([each for each in self.running if each.entry.source])
         work = partial(verify, seconds=self.round_trip_seconds)
         progress.each("Verifying", self._with_references, work, self.target.jobs)
         for benchmark in filter(self._references.__contains__, self.running):

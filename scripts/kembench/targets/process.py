@@ -1,6 +1,7 @@
 """Run a program that may hang, stop itself, flood its output or leave children behind."""
 
 import contextlib
+import errno
 import os
 import selectors
 import signal
@@ -10,6 +11,8 @@ from pathlib import Path
 
 from kembench.targets.base import LOG_BYTES, OUTPUT_BYTES, ProcessResult
 from kembench.util import cancellation, sudo
+
+_BUSY_SECONDS = 5
 
 
 def _kill_group(process: subprocess.Popen[bytes]) -> None:
@@ -48,6 +51,27 @@ def _watch(process: subprocess.Popen[bytes], deadline: float, most: int) -> Proc
     return ProcessResult(status, output.decode(errors="replace"), log.decode(errors="replace"))
 
 
+def _start(command: list[str], folder: Path, *, as_root: bool) -> subprocess.Popen[bytes]:
+    """A program that was just copied is busy while the child of another thread, between its fork
+    and its exec, still has the copy open."""
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            return subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                start_new_session=True,
+                preexec_fn=sudo.in_child() if as_root else None,
+            )
+        except OSError as error:
+            if error.errno != errno.ETXTBSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)
+
+
 def run_process(
     command: list[str],
     timeout: float,
@@ -58,15 +82,7 @@ def run_process(
 ) -> ProcessResult:
     """Run a command as Target.run describes. It gets its own session, so it cannot reach the
     terminal or signal kembench's process group, and its children end with it."""
-    with subprocess.Popen(
-        command,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        cwd=folder,
-        start_new_session=True,
-        preexec_fn=sudo.in_child() if as_root else None,
-    ) as process:
+    with _start(command, folder, as_root=as_root) as process:
         try:
             return _watch(process, time.monotonic() + timeout, most)
         finally:

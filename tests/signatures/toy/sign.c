@@ -87,6 +87,15 @@ static void log_call(const char *name, const uint8_t *m, size_t mlen) {
     }
 }
 
+/* Go deep into the stack, if this build has RARE_FRAME. */
+__attribute__((noinline)) static void take_rare_path(void) {
+#ifdef RARE_FRAME
+    volatile uint8_t frame[RARE_FRAME];
+    frame[0] = 0;
+    (void)frame[0];
+#endif
+}
+
 static int sign(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, const uint8_t *sk) {
     uint8_t pk[32];
     for (int i = 0; i < 32; i++) {
@@ -112,6 +121,9 @@ static int sign(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen, con
         return -1;
     }
     randombytes(sig, SALT);
+    if (sig[0] < 4) {
+        take_rare_path();
+    }
     sig[1] ^= FAULT == WRONG_KAT;
     hash(sig + SALT, pk, sig, m, mlen);
     if (FAULT == IGNORES_PADDING) {
@@ -144,6 +156,9 @@ static int verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t ml
         (void)*(const volatile uint8_t *)(sig + length - 1);
     }
     const int differs = !has_length || memcmp(right, sig + SALT, compared) != 0;
+    if (differs) {
+        take_rare_path();
+    }
     if (differs && FAULT == CRASHES_ON_FORGERY) {
         abort();
     }

@@ -48,8 +48,16 @@ def _options(open_defines: list[Define], sizes: Sizes, is_chosen: bool) -> tuple
     return "", []
 
 
+def _with_option(folder: ExternalFolder, option: str) -> str:
+    """The user's --add, with one more define or flag."""
+    root, given = folder.added_as or (folder.path, {})
+    key, _, value = option.partition("=")
+    settings = given | {key: f"{given.get(key, '')} {shlex.quote(value)}".strip()}
+    return "--add " + shlex.quote(f"{root}:{','.join(map('='.join, settings.items()))}")
+
+
 def _refuse(folder: ExternalFolder, file: str, options: list[str]) -> Exception:
-    choices = [f"--add {shlex.quote(f'{folder.path}:{option}')}" for option in options]
+    choices = [_with_option(folder, option) for option in options]
     cause = f"its {file} can build it in several ways"
     cure = "Choose one, here or in its META.yml"
     if folder.in_tree:

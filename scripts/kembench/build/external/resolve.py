@@ -41,7 +41,6 @@ _LENIENT = ["-w", "-fcommon"] + [
         "incompatible-pointer-types",
     )
 ]
-_CXX_LIBRARIES = ("libstdc++", "libc++")
 
 
 class ExternalBuild:
@@ -256,7 +255,7 @@ class ExternalBuild:
             (spec, self._text),
             *((s, self._subroutines[s.api].text) for s in spec.subroutines),
         ]
-        used = [each for each in used if each.name not in _CXX_LIBRARIES]
+        used = libraries.beyond_the_language(used)
         if any(self._uses_vectors(*each) for each in parts):
             entry.kind = "vectorised"
         if used and entry.kind == "portable" and not stated:

@@ -1,6 +1,7 @@
 """Describe the implementations in an external folder, as far as that needs no compiler."""
 
 import re
+import shlex
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from functools import cache, cached_property, partial
@@ -76,7 +77,7 @@ class FolderReader:
             self.meta = meta.read(self.meta_file, argument.settings)
         except UsageError as fault:
             self._fault = fault
-        self._origin = self.meta_file or argument
+        self._origin, self._argument = self.meta_file or argument, argument
 
     def check(self) -> None:
         if self._fault:
@@ -265,6 +266,18 @@ class FolderReader:
                 [], [], api
             )
 
+    def _added_as(self, member: Member, *, in_tree: bool) -> tuple[Path, dict[str, str]]:
+        """A setting replaces the key of META.yml, so the file's lists are spelled out."""
+        given = self._argument
+        settings = {
+            **dict(given.settings),
+            "name": given.name,
+            "meta": str(given.meta or ""),
+            "defines": shlex.join(self.meta.defines),
+            "flags": shlex.join(self.meta.flags),
+        }
+        return member.path if in_tree else given.root, {k: v for k, v in settings.items() if v}
+
     def implementation(self, member: Member, *, in_tree: bool) -> Implementation:
         """In a tree, the files are read only if the implementation is selected, and a fault in them
         costs only its row."""
@@ -292,6 +305,8 @@ class FolderReader:
             spec=lambda: described()[1],
             primitives=_PRIMITIVES[member.interface],
             always_has_row=True,
-            external=lambda: replace(described()[0], in_tree=in_tree),
+            external=lambda: replace(
+                described()[0], in_tree=in_tree, added_as=self._added_as(member, in_tree=in_tree)
+            ),
             stated_kind=self.meta.kind,
         )

@@ -14,6 +14,7 @@ from kembench.util.text import listing
 MEASURES = ("stack", "heap", "ram")  # In the order of profiling/paint.c.
 _FIRST_REACH = 64 << 10  # Bytes of stack to search after each call. More would slow the calls.
 _ALLOWANCES = 24  # All of the runner's steps take 6 at most, and a busy machine takes longer.
+_MOST_STEPS = 63
 _SHARE, _EMULATED_SHARE = 0.25, 10  # Of the time for round trips.
 
 
@@ -42,11 +43,13 @@ class Peaks:
 class Painted:
     peaks: dict[str, Peaks] = field(default_factory=dict)
     crashes: dict[int, str] = field(default_factory=dict)  # The inputs that it died on, by step.
+    hang: int | None = None  # The step that never ended. No later one is tried.
     deeper: int = 0  # How far a call went, if that is beyond the reach.
 
     @property
     def notes(self) -> list[Note]:
-        inputs = listing(self.crashes.values(), most=3)
+        later = ["further invalid inputs"] * (self.hang is not None)
+        inputs = listing([*self.crashes.values(), *later], most=3)
         return [notes.RAM_LEAVES_OUT(inputs=inputs)] if inputs else []
 
 
@@ -55,16 +58,21 @@ def seconds_allowed(benchmark: Benchmark, round_trip_seconds: float) -> float:
     return round_trip_seconds * (_EMULATED_SHARE if is_emulated else _SHARE)
 
 
-def _paint(benchmark: Benchmark, seconds: float, reach: int, crashes: dict[int, str]) -> Painted:
-    painted = Painted(crashes=dict(crashes))
+def _paint(benchmark: Benchmark, seconds: float, reach: int, earlier: Painted) -> Painted:
+    painted = Painted(crashes=dict(earlier.crashes), hang=earlier.hang)
     options = dict.fromkeys(benchmark.operations, 1) | {"count": round_trips.GOAL, "reach": reach}
-    options["skipped"] = sum(1 << step for step in crashes)
+    options["skipped"] = sum(1 << step for step in earlier.crashes)
+    if earlier.hang is not None:
+        options["skipped"] |= (1 << _MOST_STEPS) - (1 << earlier.hang)
     limits = {"ms": round(1000 * seconds), "expected": _ALLOWANCES * seconds}
     for step, answer in benchmark.runner.steps("paint", {**options, **limits}):
         if isinstance(answer, Failure):
-            if step["kind"] == "valid" or answer.status == Status.TIMEOUT:
+            if step["kind"] == "valid":
                 raise answer
             painted.crashes[step["step"]] = f"{step['operation']} on {step['subject']}"
+            if answer.status == Status.TIMEOUT:
+                painted.hang = step["step"]
+                break
         elif "deeper" in answer:
             painted.deeper = answer["deeper"]
         else:
@@ -74,9 +82,9 @@ def _paint(benchmark: Benchmark, seconds: float, reach: int, crashes: dict[int, 
 
 def measure(benchmark: Benchmark, seconds: float) -> Painted:
     """Only a process that runs to its end searches the whole stack, so the last must not crash."""
-    reach, crashes = _FIRST_REACH, dict[int, str]()
+    reach, earlier = _FIRST_REACH, Painted()
     while True:
-        painted = _paint(benchmark, seconds, reach, crashes)
-        if not painted.deeper and painted.crashes == crashes:
+        painted = _paint(benchmark, seconds, reach, earlier)
+        if not painted.deeper and painted.crashes == earlier.crashes:
             return painted
-        reach, crashes = max(reach, painted.deeper + _FIRST_REACH), painted.crashes
+        reach, earlier = max(reach, painted.deeper + _FIRST_REACH), painted

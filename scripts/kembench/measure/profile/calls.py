@@ -16,7 +16,7 @@ _INSTRUCTIONS_IN_A_NANOSECOND = 4
 
 
 @dataclass(frozen=True)
-class Calls:
+class CountedCalls:
     answers: list[dict[str, Any]]  # One for each call.
 
     def mean(self, key: str) -> float:
@@ -36,12 +36,12 @@ class Calls:
         return float(max(pstdev(each) / (fmean(each) or 1) for each in counts))
 
 
-def count(benchmark: Benchmark, command: str = "count", least: int = 0) -> dict[str, Calls]:
-    def ask(inputs: Inputs) -> dict[str, Calls]:
+def count(benchmark: Benchmark, command: str = "count", least: int = 0) -> dict[str, CountedCalls]:
+    def ask(inputs: Inputs) -> dict[str, CountedCalls]:
         answers = defaultdict(list)
         for answer in inputs.ask(command):
             answers[answer["operation"]].append(answer)
-        return {name: Calls(each) for name, each in answers.items()}
+        return {name: CountedCalls(each) for name, each in answers.items()}
 
     return count_means(benchmark, ask, least)
 
