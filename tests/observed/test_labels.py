@@ -21,12 +21,12 @@ on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="these toys a
 LOOP = """uint16_t table[512];
 __attribute__((noinline)) void loop(void) { for (int i = 0; i < 512; i++) table[i] *= 3; }"""
 DISPATCH = """#include <immintrin.h>
+#define SQUARE(p) _mm256_storeu_si256(p, _mm256_mullo_epi16(_mm256_loadu_si256(p), *(p)))
 int has_avx2;
-uint16_t table[512];
+_Alignas(32) uint16_t table[512];
 void detect(void) { has_avx2 = __builtin_cpu_supports("avx2"); }
 __attribute__((target("avx2"), noinline)) static void wide(void) {
-    __m256i all = _mm256_loadu_si256((void *)table);
-    _mm256_storeu_si256((void *)table, _mm256_mullo_epi16(all, all));
+    SQUARE((__m256i *)table);
 }
 static void square(void) {
     if (has_avx2) wide(); else for (int i = 0; i < 16; i++) table[i] *= table[i];
@@ -34,6 +34,10 @@ static void square(void) {
 SSE2 = """#include <emmintrin.h>
 uint16_t table[8];
 static void square(void) {
+    __m128i all = _mm_loadu_si128((void *)table);
+    _mm_storeu_si128((void *)table, _mm_mullo_epi16(all, all));
+}"""
+NARROW = """static void narrow(void) {
     __m128i all = _mm_loadu_si128((void *)table);
     _mm_storeu_si128((void *)table, _mm_mullo_epi16(all, all));
 }"""
@@ -52,6 +56,11 @@ KINDS = {
         {"top": f'#pragma GCC target("avx2")\n{LOOP}', "enc": "loop();"},
     ),
     "undetected": ("portable", "vectors-never-ran", {"top": DISPATCH, "enc": "square();"}),
+    "partly": (
+        "vectorised",
+        "vectors-never-ran",
+        {"top": f"{DISPATCH}\n{NARROW}", "enc": "square(); narrow();"},
+    ),
     "detected": ("vectorised", None, {"top": DISPATCH, "enc": "square();", "meta": DETECTED}),
     "claimed": ("portable", "no-vectors-ran", {"meta": {"kind": "vectorised"}}),
     "sse2": ("vectorised", None, {"top": SSE2, "enc": "square();"}),

@@ -160,3 +160,22 @@ def test_a_first_call_that_differs_is_timed_alone(tmp_path):
     assert batches["function_sort"] == 1 < batches["function_hash"]
     (note,) = (text for text in results.notes("sorting") if text.startswith("The first call"))
     assert "of sort " in note
+
+
+def test_the_instructions_of_code_that_switches_stacks_count(tmp_path):
+    """Callgrind takes the move to a higher stack for a return from every function."""
+    need("valgrind")
+    top = f"""#include <sys/mman.h>
+#include <ucontext.h>
+static ucontext_t outer, inner;
+static void body(void) {{ work({STEPS}); }}
+static char *higher;"""
+    switch = """if (!higher) higher = mmap(0, 1 << 29, 3, MAP_PRIVATE | MAP_ANON, -1, 0);
+getcontext(&inner); inner.uc_link = &outer;
+inner.uc_stack = (stack_t){.ss_sp = higher, .ss_size = 1 << 16};
+makecontext(&inner, body, 0); swapcontext(&outer, &inner);"""
+    planted.kem(tmp_path / "switches", top=top, enc=switch)
+    planted.kem(tmp_path / "stays", enc=f"work({STEPS});")
+    results = planted.run(tmp_path, "--measure", "instructions", seconds=0.02)
+    counts = [results.value(x, "encaps", "executed_instructions") for x in ("switches", "stays")]
+    assert counts[0] == pytest.approx(counts[1], rel=0.01)

@@ -1,7 +1,11 @@
 """A signature gets every measurement that a KEM gets, in a run that holds both."""
 
 import json
+import os
+import subprocess
+import sys
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -189,3 +193,19 @@ def test_disturbance_does_not_shorten_the_mean_number_of_attempts(attempts):
     assert np.mean(found) == pytest.approx(attempts, rel=0.025)
     assert held >= 3
     assert np.mean(naive) < 0.975 * 100_000 * attempts
+
+
+def test_the_longest_message_is_timed_in_400_megabytes(environment, tmp_path):
+    largest = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    options = ["--sig", "varies", "--message-bytes", 16 << 20, "--measure", "time", "--budget", 4]
+    command = [Path(sys.executable).with_name("kembench"), "run", *options, "--out", tmp_path]
+    brief = {"KEMBENCH_PLOTS": "0", "KEMBENCH_ROUND_TRIP_SECONDS": "0.1"}
+    said = subprocess.check_output(
+        [sys.executable, "-c", largest, *map(str, command)],
+        env={**os.environ, **{k: str(v) for k, v in environment.items()}, **brief},
+        text=True,
+    )
+    assert int(said.split()[-1]) * (1 if sys.platform == "darwin" else 1024) < 400e6

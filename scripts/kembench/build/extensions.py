@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from kembench.build.disassembly import Instruction
-from kembench.build.frames import Frame, Symboliser
+from kembench.build.frames import SYSTEM_HEADER, Stack, Symboliser
 from kembench.build.plan import Program
 from kembench.util import tools
 
@@ -47,6 +48,7 @@ _EXTENSIONS = {
     "arm": {"ARM_NEON": r"v.*\bq\d|v(ld|st)[1-4]\."},
 }
 _VECTOR_REGISTER = re.compile(r"%[xyz]mm\d|\bv\d+\.\d*[bhsd]\b|\bq\d|\.\d+[bhsd]\s")
+_WIDE_REGISTER = re.compile(r"%[yz]mm\d")
 _BY_HAND = re.compile(r"\b_mm\d*_\w+\s*\(|\bv[a-z]\w*_[usfp](8|16|32|64)\w*\s*\(|\b_*asm_*\b")
 _FILE_BY_HAND = re.compile(r"\b_mm\d*_(?!malloc|free)\w+\s*\(|\bvld\dq?_|vector_size|vector_type")
 
@@ -70,11 +72,18 @@ def beyond_baseline(program: Program, instructions: Iterable[Instruction]) -> li
     return [at for at, match in found if match and (match.lastgroup or "").startswith("beyond_")]
 
 
-def by_hand(program: Program, instructions: Iterable[Instruction]) -> list[int]:
-    """The addresses of the vector instructions that come from assembly or from a line with an
-    intrinsic. Macros and vector types hide those lines, so without any, whole files count."""
-    vectors = (each.address for each in instructions if _VECTOR_REGISTER.search(each.text))
-    frames = {at: stack[0] for at, stack in Symboliser(program).stacks(vectors).items()}
+class ByHand(NamedTuple):
+    """Addresses. Some SSE or AES-NI may run in code whose AVX2 never does."""
+
+    all: list[int]
+    widest: list[int]
+
+
+def by_hand(program: Program, instructions: Iterable[Instruction]) -> ByHand:
+    """The vector instructions that come from assembly or from an intrinsic. Vector types and some
+    macros hide those, so without any, whole files count."""
+    vectors = {x.address: x.text for x in instructions if _VECTOR_REGISTER.search(x.text)}
+    stacks = Symboliser(program).stacks(vectors, intrinsics=True)
 
     @cache
     def lines(file: str) -> list[str]:
@@ -82,12 +91,17 @@ def by_hand(program: Program, instructions: Iterable[Instruction]) -> list[int]:
         return path.read_text(errors="replace").split("\n") if path.is_file() else []
 
     @cache
-    def is_by_hand(frame: Frame) -> bool:
-        line = "".join(lines(frame.file)[frame.line - 1 : frame.line])
-        return frame.file.endswith((".s", ".S")) or bool(_BY_HAND.search(line))
+    def written_as(stack: Stack) -> str:
+        frame = stack[0]
+        if frame.file.endswith((".s", ".S")):
+            return "asm"
+        calls = [f"{each.function}(" for each in stack if SYSTEM_HEADER.search(each.file)]
+        text = " ".join(calls or lines(frame.file)[frame.line - 1 : frame.line])
+        return " ".join(each[0] for each in _BY_HAND.finditer(text))
 
-    files = {x.file for x in frames.values()}
+    files = {stack[0].file for stack in stacks.values()}
     files = {file for file in files if _FILE_BY_HAND.search("\n".join(lines(file)))}
-    return [at for at, frame in frames.items() if is_by_hand(frame)] or [
-        at for at, frame in frames.items() if frame.file in files
-    ]
+    found = [at for at, stack in stacks.items() if written_as(stack)]
+    found = found or [at for at, stack in stacks.items() if stack[0].file in files]
+    wide = (at for at in found if _WIDE_REGISTER.search(vectors[at]))
+    return ByHand(found, [at for at in wide if "_mm_" not in written_as(stacks[at])] or found)

@@ -83,7 +83,7 @@ class Symboliser:
         tool = self._toolchain.tool("addr2line")
         return parse_addr2line(binutils.output([tool, "-a", "-f", "-i", "-e", self._binary], text))
 
-    def stacks(self, addresses: Iterable[int]) -> dict[int, Stack]:
+    def stacks(self, addresses: Iterable[int], *, intrinsics: bool = False) -> dict[int, Stack]:
         """For each address, the inlined functions there and then the function that holds them."""
         holders = {address: self.symbol_at(address) for address in set(addresses)}
         found: dict[int, Stack] = {address: (Frame(OUTSIDE),) for address in holders}
@@ -91,7 +91,7 @@ class Symboliser:
         for address, stack in zip(inside, self._look_up(inside) if inside else [], strict=True):
             *inlined, outer = stack
             # Debug information may have no name for assembly; the symbol table always has.
-            frames = [frame for frame in inlined if not SYSTEM_HEADER.search(frame.file)]
+            frames = [x for x in inlined if intrinsics or not SYSTEM_HEADER.search(x.file)]
             frames.append(outer._replace(function=holders[address] or ""))
             found[address] = tuple(
                 frame._replace(function=short_name(frame.function, self._program))

@@ -72,7 +72,7 @@ BEYOND_BASELINE = _detail(
 )
 VECTORS_NEVER_RAN = _caution(
     "vectors-never-ran",
-    "Its vector intrinsics or assembly never ran, so these are the times of other code.",
+    "Its widest vector intrinsics or assembly never ran, so these are the times of other code.",
     advice="If a function must detect the CPU first, call it from 'setup' in META.yml.",
     label="its vector code never ran",
 )

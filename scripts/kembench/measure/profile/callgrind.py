@@ -24,8 +24,8 @@ _OPTIONS = [
     "--callgrind-out-file=out",
     "--dump-instr=yes",
     "--separate-recs=1",
-    f"--zero-before={frames.ROOT}",
-    f"--dump-after={frames.ROOT}",
+    "--zero-before=kembench_count_from",
+    "--dump-before=kembench_count_to",
 ]
 _WRAPPER = 20  # Inlined code of at most this many instructions only wraps a permutation.
 _ROUNDING_ERROR = 1e-9

@@ -148,7 +148,7 @@ def _elsewhere(data: ReportData, row: Row, other: Row) -> Iterator[str]:
         found = margin(*pair)
         if found.sign:
             return _words(found, "time")
-        return "the same time" if found.is_tie else "a time too noisy to compare"
+        return "the same time" if found.is_tie else "a time that is too noisy to compare"
 
     kinds = [row.entry.kind, other.entry.kind]
     if "portable" not in kinds and len(pair := totals(row.entry.build, ["portable"] * 2)) == 2:
