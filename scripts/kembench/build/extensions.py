@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -50,6 +51,7 @@ _EXTENSIONS = {
 _VECTOR_REGISTER = re.compile(r"%[xyz]mm\d|\bv\d+\.\d*[bhsd]\b|\bq\d|\.\d+[bhsd]\s")
 _WIDE_REGISTER = re.compile(r"%[yz]mm\d")
 _BY_HAND = re.compile(r"\b_mm\d*_\w+\s*\(|\bv[a-z]\w*_[usfp](8|16|32|64)\w*\s*\(|\b_*asm_*\b")
+_DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)(.*)", re.MULTILINE)
 _FILE_BY_HAND = re.compile(r"\b_mm\d*_(?!malloc|free)\w+\s*\(|\bvld\dq?_|vector_size|vector_type")
 
 
@@ -79,11 +81,24 @@ class ByHand(NamedTuple):
     widest: list[int]
 
 
+def _macros(program: Program) -> dict[str, str]:
+    """The intrinsics that each of the scheme's macros calls. Clang records only a macro's line."""
+    spec = program.spec
+    folders = {file.parent for file in spec.sources}.union(spec.leading_includes)
+    files = [*spec.sources, *(file for folder in folders for file in folder.glob("*.h"))]
+    text = "\n".join(file.read_text(errors="replace") for file in files if file.is_file())
+    found: dict[str, str] = defaultdict(str)
+    for name, body in _DEFINE.findall(text.replace("\\\n", " ")):
+        found[name] += " ".join(x[0] for x in _BY_HAND.finditer(f"{body}(") if "asm" not in x[0])
+    return found
+
+
 def by_hand(program: Program, instructions: Iterable[Instruction]) -> ByHand:
-    """The vector instructions that come from assembly or from an intrinsic. Vector types and some
-    macros hide those, so without any, whole files count."""
+    """The vector instructions that come from assembly or from an intrinsic. Vector types hide
+    those, so without any, whole files count."""
     vectors = {x.address: x.text for x in instructions if _VECTOR_REGISTER.search(x.text)}
     stacks = Symboliser(program).stacks(vectors, intrinsics=True)
+    macros = _macros(program) if vectors else {}
 
     @cache
     def lines(file: str) -> list[str]:
@@ -97,6 +112,7 @@ def by_hand(program: Program, instructions: Iterable[Instruction]) -> ByHand:
             return "asm"
         calls = [f"{each.function}(" for each in stack if SYSTEM_HEADER.search(each.file)]
         text = " ".join(calls or lines(frame.file)[frame.line - 1 : frame.line])
+        text += "".join(f" {macros[word]}" for word in re.findall(r"\w+", text) if word in macros)
         return " ".join(each[0] for each in _BY_HAND.finditer(text))
 
     files = {stack[0].file for stack in stacks.values()}
