@@ -35,6 +35,11 @@ uint64_t option_number(const char *key, uint64_t fallback);
 /* Read the numbers of an option such as key=1,2,3. Returns 0 if it was not given. */
 int option_numbers(const char *key, uint64_t *numbers, size_t count);
 
+/* The number at the start of `text`, in a base up to 16. `end` may be null. The strtoul of
+ * glibc 2.38 has a new symbol, with which a program would not start on a target that has an older
+ * one. */
+uint64_t number_at(const char *text, const char **end, unsigned base);
+
 struct command {
     const char *name;
     void (*run)(void);

@@ -100,8 +100,8 @@ static size_t list_mappings(struct mapping *mappings, size_t most) {
     }
     size_t count = 0;
     for (char line[8192]; fgets(line, sizeof line, maps) != NULL;) {
-        char *rest = NULL;
-        const uintptr_t start = strtoumax(line, &rest, 16), end = strtoumax(rest + 1, &rest, 16);
+        const char *rest = NULL;
+        const uintptr_t start = number_at(line, &rest, 16), end = number_at(rest + 1, &rest, 16);
         if (rest[1] == 'r' && !is_the_kernels(line)) {
             if (count == most) {
                 fail(FAILED_USAGE, "the scheme has made over %zu memory mappings", most);

@@ -1,5 +1,6 @@
 /* Linux's perf_event: core cycles and instructions of this thread, in user mode. */
 #include "counter.h"
+#include "runner.h"
 
 #ifdef __linux__
 #include <dirent.h>
@@ -90,7 +91,7 @@ static uint32_t core_pmu_type(const char *device) {
     }
     const bool was_read = fgets(text, sizeof text, file) != NULL;
     fclose(file);
-    return was_read ? (uint32_t)strtoul(text, NULL, 10) : 0;
+    return was_read ? (uint32_t)number_at(text, NULL, 10) : 0;
 }
 
 /* A hybrid chip has a PMU for each type of core, and an event counts on one of them only. */

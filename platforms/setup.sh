@@ -9,6 +9,7 @@ set -eu
 
 here=$(dirname "$0")
 PATH=$PATH:/usr/sbin:${HOME:-}/.cargo/bin
+export LC_ALL=C # The words of apt and Cargo are searched.
 wanted=
 
 die() {
@@ -44,6 +45,11 @@ has_cargo() {
     [ "$(cargo --version | cut -d. -f2)" -ge 75 ] && cargo --version | grep '^cargo 1\.'
 }
 
+# OpenSSL's build uses these modules, which Fedora and a minimal Debian package apart from perl.
+has_whole_perl() {
+    perl -MFindBin -MIPC::Cmd -MFile::Compare -MFile::Copy -MTime::Piece -e 1
+}
+
 has_libcrypto() {
     pkg-config --exists libcrypto
 }
@@ -73,7 +79,8 @@ need_for_bench() {
     need pkg-config pkgconf pkg-config has pkg-config
     need libssl-dev openssl@3 openssl has_libcrypto
     need cmake cmake cmake has cmake
-    need 'make perl' '' 'make perl' has make perl
+    need make '' make has make
+    need perl '' perl has_whole_perl
     need valgrind '' '' has valgrind
     # PyPI has no wheels for Android, so Termux supplies the compiled ones or what builds them.
     need '' '' 'python-numpy python-scipy matplotlib' python3 -c 'import scipy, matplotlib'
@@ -154,6 +161,7 @@ install_with_apt() {
             echo "setup: apt has no $package here, so what needs it will be left out" >&2
         fi
     done
+    [ $# -gt 0 ] || die "apt has none of:$wanted. Check its sources with: apt-get update"
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -qy -o DPkg::Lock::Timeout=300 \
         --no-install-recommends install "$@"
 }
@@ -171,6 +179,7 @@ install_with_termux() {
 }
 
 install_with_other() {
+    case $wanted in *perl*) wanted="$wanted (on Fedora, perl is perl-core)" ;; esac
     die "there is no apt here. With this system's package manager, install equivalents of:$wanted"
 }
 

@@ -7,22 +7,20 @@
  *   divisions=  for each division to watch: its address, its length, and whether it is relative
  *   functions=  those of the functions that the scheme calls
  * division_count= and function_count= give the lengths of the two lists. */
-#include "profiling.h"
-#include "runner.h"
-
-#ifdef KEMBENCH_MEMCHECK
 #include <inttypes.h>
+#include <stdarg.h>
 
 #include "breakpoints.h"
 #include "generator.h"
+#include "profiling.h"
+#include "requests.h"
+#include "runner.h"
 #include "secrets.h"
-
-#include KEMBENCH_MEMCHECK
 
 static generator_fn *plain_generator;
 
 static void mark_secret(uint8_t *start, size_t size) {
-    VALGRIND_MAKE_MEM_UNDEFINED(start, size);
+    valgrind_request(MARK_UNDEFINED, (uintptr_t)start, size, 0);
 }
 
 static int secret_generator(uint8_t *out, size_t length) {
@@ -70,7 +68,7 @@ static void print_divisions(void) {
 }
 
 static void mark_public(uint8_t *start, size_t size) {
-    VALGRIND_MAKE_MEM_DEFINED_IF_ADDRESSABLE(start, size);
+    valgrind_request(MARK_DEFINED, (uintptr_t)start, size, 0);
 }
 
 static void declassify(uint8_t *stack) {
@@ -78,14 +76,14 @@ static void declassify(uint8_t *stack) {
         return;
     }
     const struct buffer *buffers = scheme_primitive()->buffers;
-    VALGRIND_DISABLE_ERROR_REPORTING;
+    valgrind_request(CHANGE_SILENCED_DEPTH, 1, 0, 0);
     secrets_find_public(stack, (size_t)(stack_top - stack), mark_public);
     for (size_t i = 0; buffers[i].name; i++) {
         if (current->writes & BUFFER(i)) {
             secrets_find_public(current_args->buffers[i], *buffers[i].size, mark_public);
         }
     }
-    VALGRIND_ENABLE_ERROR_REPORTING;
+    valgrind_request(CHANGE_SILENCED_DEPTH, UINTPTR_MAX, 0, 0);
 }
 
 /* What ends up in a public output is public, such as the seed of a matrix in the public key. A
@@ -117,6 +115,13 @@ static void start_declassifying(const struct operation *operation, struct argume
     current_args = args;
 }
 
+static void print_to_log(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    valgrind_request(PRINT_WITH_ARGUMENTS, (uintptr_t)format, (uintptr_t)&arguments, 0);
+    va_end(arguments);
+}
+
 static void audit(struct prepared *prepared) {
     const struct operation *operation = prepared->operation;
     struct arguments *args = &prepared->args;
@@ -128,7 +133,7 @@ static void audit(struct prepared *prepared) {
     }
     plain_generator = generator;
     generator = secret_generator;
-    VALGRIND_PRINTF("%s\n", operation->name);
+    print_to_log("%s\n", operation->name);
     kembench_profiled(operation, args);
     current = NULL;
 }
@@ -137,7 +142,8 @@ void command_audit(void) {
     /* Without memcheck there would be no findings, so check that it is running. */
     uint8_t mark = 0, undefined = 0;
     mark_secret(&mark, 1);
-    const unsigned answer = VALGRIND_GET_VBITS(&mark, &undefined, 1);
+    const uintptr_t answer =
+        valgrind_request(COPY_VALIDITY, (uintptr_t)&mark, (uintptr_t)&undefined, 1);
     if (answer != 1 || undefined == 0) {
         fail(FAILED_USAGE, "audit must run under Valgrind's memcheck");
     }
@@ -145,8 +151,3 @@ void command_audit(void) {
     each_prepared(audit, false);
     print_divisions();
 }
-#else
-void command_audit(void) {
-    fail(FAILED_USAGE, "built without valgrind/memcheck.h: install Valgrind with its headers");
-}
-#endif

@@ -2,15 +2,14 @@
 
 #include "runner.h"
 
-#if defined(KEMBENCH_MEMCHECK) && defined(__linux__) &&                                            \
-    (defined(__x86_64__) || defined(__aarch64__))
+#if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/ucontext.h>
 #include <unistd.h>
 
-#include KEMBENCH_MEMCHECK
+#include "requests.h"
 
 /* NOLINTBEGIN(performance-no-int-to-ptr): registers and the options give addresses as integers. */
 
@@ -66,7 +65,7 @@ static void write_code(uintptr_t address, const uint8_t *bytes, size_t size) {
         fail(FAILED_USAGE, "this system does not let the audit set breakpoints");
     }
     memmove((void *)address, bytes, size);
-    VALGRIND_DISCARD_TRANSLATIONS(address, size);
+    valgrind_request(DISCARD_TRANSLATIONS, address, size, 0);
 }
 
 static struct breakpoint *find(uintptr_t address) {

@@ -32,8 +32,8 @@ enum { STACK, HEAP, BOTH, MEASURES };
 
 struct peaks {
     size_t inputs, allocations, most[MEASURES];
-    struct input worst[MEASURES];
     size_t kept[LEAK_CALLS]; /* The most heap that any calls have kept, in falling order. */
+    struct input worst[MEASURES];
     bool overflowed;
 };
 

@@ -31,8 +31,8 @@ static struct input next_input(struct chosen *chosen, size_t index) {
     }
     uint32_t parts[3];
     for (size_t i = 0; i < 3; i++) {
-        char *end = NULL;
-        parts[i] = (uint32_t)strtoul(chosen->list, &end, 10);
+        const char *end = NULL;
+        parts[i] = (uint32_t)number_at(chosen->list, &end, 10);
         if (i < 2 && *end != ':') {
             fail(FAILED_USAGE, "an operation takes a list of inputs, such as 7:0:0,8:1:0");
         }
@@ -107,7 +107,7 @@ void each_prepared(void (*visit)(struct prepared *), bool is_kept) {
 static void save(struct prepared *prepared) {
     static FILE *file;
     file = prepared->index == 0 ? open_store(prepared->operation, "wb") : file;
-    if (!arguments_write(file, &prepared->args, ALL_BUFFERS) ||
+    if (file == NULL || !arguments_write(file, &prepared->args, ALL_BUFFERS) ||
         fwrite(&prepared->args.output_length, sizeof(size_t), 1, file) != 1 ||
         (prepared->index + 1 == prepared->count && fclose(file) != 0)) {
         fail(FAILED_RUNNER, "cannot save the inputs: is the disk full?");

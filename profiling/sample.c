@@ -64,10 +64,41 @@ static void on_timer(int signal_number, siginfo_t *information, void *context) {
         walking = 0;
         state->uc_mcontext = registers;
         taken = taken + 1;
+        arm_timer();
     }
-    arm_timer();
+}
+
+static void on_trial(int signal_number) {
+    (void)signal_number;
+    taken = 1;
 }
 /* NOLINTEND(bugprone-signal-handler,cert-sig30-c) */
+
+/* The alarm of timeout=. */
+static void restore_alarm(void) {
+    signal(SIGALRM, SIG_DFL);
+    const uint64_t now = platform_nanoseconds();
+    alarm((unsigned)(now < deadline ? (deadline - now) / 1000000000 : 0) + 1);
+}
+
+/* On a slow machine, a short timer expires before its signal has returned. The operation then makes
+ * no progress, and every stack is the same. */
+static long shortest_microseconds(void) {
+    enum { TRIALS = 5, MARGIN = 3 };
+    uint64_t least = UINT64_MAX;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_trial}, NULL);
+    for (int i = 0; i < TRIALS; i++) {
+        const uint64_t start = platform_nanoseconds();
+        taken = 0;
+        setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 1}}, NULL);
+        while (!taken && platform_nanoseconds() < deadline) {
+        }
+        const uint64_t took = platform_nanoseconds() - start;
+        least = took < least ? took : least;
+    }
+    restore_alarm();
+    return (long)(MARGIN * least / 1000);
+}
 
 static void print_window(const char *name, const struct measurement *measurement) {
     fprintf(results, "{\"operation\":\"%s\",\"anchor\":%" PRIuPTR ",\"measurement\":[", name,
@@ -99,14 +130,16 @@ static struct call *kembench_next_call(const struct window *window) {
     return &window->calls->each[window->made % window->calls->count];
 }
 
-/* Only whole calls are sampled, so that the end of a long one counts as much as its start. */
+/* Only whole calls are sampled, so that the end of a long one counts as much as its start. Signals
+ * may fill the window before its first call, which is made all the same. */
 static void kembench_sample_window(void *argument) {
     struct window *window = argument;
+    const size_t made_before = window->made;
     taken = 0;
     limit = (uintptr_t)__builtin_frame_address(0);
     sampling = 1;
     arm_timer();
-    for (; taken < window->stacks; window->made++) {
+    for (; taken < window->stacks || window->made == made_before; window->made++) {
         struct call *call = kembench_next_call(window);
         kembench_profiled(call->operation, &call->args);
     }
@@ -119,7 +152,8 @@ static void sample_job(struct job *job) {
     uint64_t plan[2] = {1, 100};
     snprintf(name, sizeof name, "%s_sampling", job->operation->name);
     option_numbers(name, plan, 2);
-    microseconds = (long)plan[1];
+    const long shortest = shortest_microseconds();
+    microseconds = (long)plan[1] > shortest ? (long)plan[1] : shortest;
 
     struct window window = {&job->measured, 0, (int)option_number("samples", 1)};
     for (uint64_t left = plan[0]; left > 0; left--) {
@@ -130,9 +164,7 @@ static void sample_job(struct job *job) {
             &(struct sigaction){.sa_sigaction = on_timer, .sa_flags = SA_SIGINFO | SA_RESTART},
             NULL);
         measurement_take(&first->measurement, kembench_sample_window, &window);
-        signal(SIGALRM, SIG_DFL);
-        const uint64_t now = platform_nanoseconds(); /* Restore the alarm of timeout=. */
-        alarm((unsigned)(now < deadline ? (deadline - now) / 1000000000 : 0) + 1);
+        restore_alarm();
         print_window(job->operation->name, &first->measurement);
         memset(traces, 0, (size_t)taken * sizeof *traces);
     }

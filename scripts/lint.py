@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from kembench.build.plan import common_includes, harness_flags, valgrind_flags
+from kembench.build.plan import common_includes, harness_flags
 from kembench.build.symmetric import candidates, code, parts
-from kembench.build.toolchain import toolchains
 from kembench.catalogue import packages
 from kembench.catalogue.selection import Selection
 from kembench.kindi import library_keccak
 from kembench.targets.cortex_m4 import PLATFORM as BOARD
-from kembench.targets.local import Local
+from kembench.targets.platform import own_architecture
 from kembench.util import paths, tools
 
 Command = list[str | Path]
@@ -39,21 +38,15 @@ def check_c(sources: list[Path], flags: Command, architecture: str) -> Iterator[
 
 
 def harness() -> Iterator[Command]:
-    target = Local()
-    valgrind = valgrind_flags(toolchains([], [], target)[0])
-    target.close()
     kindi = Selection(KINDI_SETS[:1], ["clean"]).resolve()[0].spec()
     adapted: Command = ["-include", kindi.api, *kindi.flags, *(f"-I{i}" for i in kindi.includes)]
     adapted += [f"-DKEMBENCH_FUNCTIONS={kindi.function_prefix}", "-DKEMBENCH_MACROS="]
     sources = [Path(name) for name in tracked("bench/*.c", ":(glob)platforms/*.c", "profiling/*.c")]
     sources += [Path(name) for name in tracked(":(glob)common/*.c") if "adapter" not in name]
     native_only = [Path("crypto_kem/x25519/kem.c"), *map(Path, tracked("common/supplied/*.c"))]
-    yield from check_c(
-        native_only, [*harness_flags(), *common_includes()], target.machine.architecture
-    )
+    yield from check_c(native_only, [*harness_flags(), *common_includes()], own_architecture())
     for architecture in CROSS:
         flags = [*harness_flags(), *common_includes()]
-        flags += valgrind if architecture == target.machine.architecture else []
         yield from check_c(sources, flags, architecture)
         yield from check_c([Path("common/adapter.c")], flags + adapted, architecture)
         for defines in SIGNATURE_FORMS:

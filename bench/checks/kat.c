@@ -36,8 +36,8 @@ static void read_entropy(uint8_t entropy[KAT_SEED_BYTES]) {
         fail(FAILED_USAGE, "entropy= takes %d bytes in hexadecimal", KAT_SEED_BYTES);
     }
     for (size_t i = 0; i < KAT_SEED_BYTES; i++) {
-        entropy[i] =
-            hex ? (uint8_t)strtoul((char[]){hex[2 * i], hex[2 * i + 1], 0}, NULL, 16) : (uint8_t)i;
+        entropy[i] = hex ? (uint8_t)number_at((char[]){hex[2 * i], hex[2 * i + 1], 0}, NULL, 16)
+                         : (uint8_t)i;
     }
 }
 

@@ -1,4 +1,4 @@
-#include <stdlib.h>
+#include <ctype.h>
 #include <string.h>
 
 #include "runner.h"
@@ -21,14 +21,27 @@ const char *option_text(const char *key, const char *fallback) {
     return fallback;
 }
 
+uint64_t number_at(const char *text, const char **end, unsigned base) {
+    static const char digits[] = "0123456789abcdef";
+    uint64_t number = 0;
+    for (const char *digit; (digit = memchr(digits, tolower((unsigned char)*text), base)) != NULL;
+         text++) {
+        number = number * base + (uint64_t)(digit - digits);
+    }
+    if (end != NULL) {
+        *end = text;
+    }
+    return number;
+}
+
 int option_numbers(const char *key, uint64_t *numbers, size_t count) {
     const char *text = option_text(key, NULL);
     if (text == NULL) {
         return 0;
     }
     for (size_t i = 0; i < count; i++) {
-        char *end = NULL;
-        numbers[i] = strtoull(text, &end, 10);
+        const char *end = NULL;
+        numbers[i] = number_at(text, &end, 10);
         if (end == text || *end != (i + 1 < count ? ',' : '\0')) {
             fail(FAILED_USAGE, "%s= takes %zu whole number(s)", key, count);
         }

@@ -70,13 +70,13 @@ static struct calls prepare_calls(const struct operation *operation, const char 
     const struct calls calls = {buffer_new(count * sizeof *calls.each), count};
     const bool needs_key = (operation->reads & key_pair_buffers()) != 0;
     for (struct call *call = calls.each; call < calls.each + count; call++) {
-        char *end = NULL;
+        const char *end = NULL;
         call->operation = operation;
-        call->input = strtoull(list, &end, 10);
+        call->input = number_at(list, &end, 10);
         if (*end != ':') {
             fail(FAILED_USAGE, "%s= takes a list such as 7:0,8:1", operation->name);
         }
-        call->key = strtoull(end + 1, &end, 10);
+        call->key = number_at(end + 1, &end, 10);
         list = end + 1;
         if (needs_key) {
             call->args = *keys_get(call->key);

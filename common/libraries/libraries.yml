@@ -34,6 +34,8 @@ aws-lc:
   version_macro: AWSLC_VERSION_NUMBER_STRING
   oldest: 1.46.0
   generator: its own generator (RAND_bytes, an AES-256 CTR_DRBG)
+  # It cannot detect a fork there: see crypto/ube/fork_ube_detect.c.
+  generator_on_macos: its own generator (RAND_bytes), which on macOS reseeds on every call
   objects: 375
   steps:
     - >-

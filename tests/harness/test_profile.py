@@ -1,5 +1,6 @@
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,24 @@ def test_an_inlined_function_gets_its_own_share(results):
     assert not results.table("profiles.csv").function.str.contains("window|next_call").any()
     for table in (counted, timed):
         assert table.loc["crypto_kem_keypair", "inclusive"] == pytest.approx(100, abs=1)
+
+
+def test_a_machine_whose_signals_are_slow_gets_a_true_profile(tmp_path):
+    source = """#define _GNU_SOURCE
+#include <dlfcn.h>
+int setitimer(int which, const void *value, void *old) {
+    int (*real)(int, const void *, void *) = dlsym(RTLD_NEXT, "setitimer");
+    int status = real(which, value, old);
+    for (volatile int i = 0; i < 400000; i++) {}
+    return status;
+}"""
+    command = [need("cc"), "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "slow.so"]
+    subprocess.run(command, input=source, text=True, check=True)
+    env = {"LD_PRELOAD": tmp_path / "slow.so"}
+    slow = run_toys(tmp_path, {"toy": ["WORK"]}, "--measure", "profile", *BRIEF, env=env)
+    assert slow.done.returncode == 0, slow.done.stderr
+    rows = slow.table("profiles.csv").query("operation == 'keygen' and basis == 'time'")
+    assert {"unpack_called_work", "poly_inlined_work"} <= set(rows.function)
 
 
 def test_shares_add_up(results):

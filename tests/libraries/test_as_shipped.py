@@ -12,13 +12,16 @@ import pytest
 
 from kembench.build import releases, symbols
 from kembench.build.plan import harness_flags
+from kembench.build.prefixes import Prefixes
 from kembench.build.toolchain import toolchains
 from kembench.catalogue import vectors
 from kembench.catalogue.libraries import parse_prefixes, recipes
 from kembench.catalogue.selection import Selection
 from kembench.model.failure import Failure
+from kembench.model.run import Entry
 from kembench.runner.matrix import BuildOptions, open_matrix
 from kembench.targets.local import Local
+from kembench.targets.platform import for_system
 from kembench.util import paths
 from kembench.util.errors import UsageError
 from kembench.util.files import replacing, write_if_changed
@@ -327,3 +330,20 @@ def test_a_build_is_cached_once_it_has_finished(toolchain, tmp_path, monkeypatch
     with pytest.raises(Failure, match=r"cmake was not found\. Install it with"):
         monkeypatch.setenv("PATH", os.devnull)
         releases._commands(recipes()["liboqs"], prefix)
+
+
+def test_a_perl_without_its_modules_is_named_with_the_cure(toolchain, tmp_path):
+    (tmp_path / "Configure").write_text("use No::Such;")
+    recipe = recipes()["openssl"].model_copy(update={"steps": [f"perl {tmp_path}/Configure"]})
+    with pytest.raises(Failure, match=r"needs Perl's No::Such\. .* perl-core on Fedora"):
+        releases.install("test", recipe, toolchain)
+
+
+def test_only_on_macos_is_aws_lc_said_to_reseed(toolchain):
+    (wrapper,) = Selection(["ml-kem-768"], ["aws-lc"]).resolve()
+    libraries = Prefixes({})
+    libraries._find = lambda *_, find=libraries._find: find("aws-lc", toolchain)
+    for each in toolchain, replace(toolchain, platform=for_system("Darwin", "aarch64")):
+        entry = Entry(scheme="ml-kem-768", implementation="aws-lc", build="", kind="library")
+        libraries.attach("aws-lc", wrapper.spec(), each, entry)
+        assert ("reseeds on every call" in entry.notes[0].text) == each.is_apple

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from added import toys
 from kembench.build import disassembly, extensions
 from kembench.catalogue.selection import Selection
-from kembench.runner import kind, traps
+from kembench.runner import altered, kind, traps
 from kembench.runner.matrix import BuildOptions, open_matrix
 from kembench.util import elf
 from observed import planted
@@ -182,7 +182,9 @@ def test_the_baseline_of_x86_64_is_sse2(text, is_beyond):
 @given(st.sets(st.integers(0, 999).map(lambda n: 4 * n), min_size=1))
 def test_traps_change_only_their_own_instructions(offsets):
     image = b"\xcf\xfa\xed\xfe" + bytes(4100)
-    patched = traps.with_traps(image, [(1 << 32) + 4 + at for at in offsets], "aarch64")
+    patched = altered.patched(
+        image, traps.traps_at([(1 << 32) + 4 + x for x in offsets], "aarch64")
+    )
     changed = {at // 4 * 4 for at in range(len(image)) if image[at] != patched[at]}
     assert changed == {4 + at for at in offsets}
 

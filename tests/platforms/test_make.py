@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from support import ROOT, need
+from support import ROOT, kembench, need
 
 AFTER_3_81 = re.compile(
     r"\.(ONESHELL|RECIPEPREFIX|SHELLFLAGS|WAIT|NOTINTERMEDIATE|EXTRA_PREREQS)|(!|::)=|&:"
@@ -96,7 +96,8 @@ def setup(program, tmp_path):
     scripts |= dict.fromkeys(["cmake", "make", "perl"], ":")
     scripts |= dict.fromkeys(["apt-get", "brew", "pkg"], record)
     scripts |= {"uname": "echo Linux", "id": "echo 0", "cargo": "echo cargo 1.75.0"}
-    scripts |= {"apt-cache": "echo 'Candidate: 1'", "sudo": f'echo sudo >>"{log}"; "$@"'}
+    policy = "if [ \"$LC_ALL\" = C ]; then echo 'Candidate: 1'; else echo 'Candidat : 1'; fi"
+    scripts |= {"apt-cache": policy, "sudo": f'echo sudo >>"{log}"; "$@"'}
     old_cargo = f'if [ -e "{tmp_path}/done" ]; then echo cargo 1.80.0; else echo cargo 1.65.0; fi'
 
     def run(changes, *purposes, **variables):
@@ -124,6 +125,8 @@ def test_nothing_is_installed_twice(linux_only, setup):
         ({"cc": "exit 1", "clang": "exit 1"}, {}, " install libc6-dev\n"),
         ({"cc": None, "valgrind": None}, {}, " install gcc libc6-dev valgrind\n"),
         ({"uname": "echo Darwin", "cargo": "old", "valgrind": None}, {}, "brew install rust\n"),
+        ({"valgrind": None}, {"LC_ALL": "fr_FR.UTF-8"}, " install valgrind\n"),
+        ({"perl": "exit 2"}, {}, " install perl\n"),
         ({"ninja": None}, {"TERMUX_VERSION": "0.118"}, "pkg install -y ninja\n"),
     ],
 )
@@ -148,6 +151,8 @@ def test_an_ordinary_user_goes_through_sudo(setup):
     [
         ({"id": "echo 1000", "sudo": None, "valgrind": None}, "no sudo: valgrind"),
         ({"apt-get": None, "valgrind": None}, "equivalents of: valgrind"),
+        ({"apt-get": None, "perl": "exit 2"}, "on Fedora, perl is perl-core"),
+        ({"apt-cache": ":", "valgrind": None}, "apt has none of: valgrind"),
         ({"cargo": "echo cargo 1.65.0"}, "rustup"),
         ({"uname": "echo Darwin", "xcode-select": "exit 2"}, "xcode-select --install"),
     ],
@@ -155,3 +160,13 @@ def test_an_ordinary_user_goes_through_sudo(setup):
 def test_it_says_what_it_cannot_do(setup, changes, said):
     status, _, complaint = setup(changes)
     assert status == 1 and said in complaint
+
+
+def test_every_tool_of_a_run_speaks_english(program, tmp_path):
+    """Each wrapper fails unless its output would be untranslated."""
+    for name in "cc", "nm", "objdump", "size", "addr2line":
+        program(name, f'[ "$LC_ALL" = C ] || exit 3; exec {need(name)} "$@"')
+    options = "--add", ROOT / "tests/added/toy", "--kem", "toy", "--measure", "size,profile"
+    german = {"LC_ALL": "de_DE.UTF-8", "KEMBENCH_PLOTS": "0"}
+    done = kembench("run", *options, "--quick", "--out", tmp_path / "out", env=german)
+    assert done.returncode == 0, done.stderr

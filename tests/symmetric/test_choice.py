@@ -96,3 +96,24 @@ def test_an_earlier_runs_time_is_never_given_as_this_runs(monkeypatch):
         plan = plan_for(target, "-O3")
         _, (result,) = fastest.choose_permutation(plan, target, 1, [parts.in_c("C", 1)], [])
     assert result.nanoseconds > result.least_nanoseconds == 0.5
+
+
+@pytest.mark.parametrize("flags", ["-mcpu=apple-m1", "-march=armv8.5-a+nocrypto"])
+def test_on_apple_silicon_the_keccak_is_what_its_name_says(flags):
+    """The second is what Apple's clang makes of -march=native."""
+    command = [need("clang"), "--target=arm64-apple-macos11"]
+    toolchain = replace(for_macos("aarch64", flags), command=command)
+    cpu = Plan(toolchain, ["asimd", "aes", "sha2", "sha3", "sha512"]).cpu
+
+    def macros(source):
+        return replace(toolchain, flags=[flags, *source.flags]).arm_features()
+
+    def assembly(sources):
+        return [each for each in sources if each.path.name == "feat.S"]
+
+    assert all("SHA3" in macros(each) for each in assembly(code.vectorised(cpu)))
+    for candidate in candidates.permutations(cpu, 2):
+        for source in assembly(candidate.sources("f")):
+            assert ("SHA3" in macros(source)) == ("SHA-3" in candidate.name)
+    aes, *_ = candidates.accelerated(cpu)
+    assert "AES" in macros(aes.source)

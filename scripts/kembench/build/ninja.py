@@ -129,7 +129,7 @@ class Graph:
             subprocess.Popen(
                 [program(), "-k0", f"-j{os.cpu_count() or 1}"],
                 cwd=self.folder,
-                env={**os.environ, "NINJA_STATUS": "[%f/%t] "},
+                env={**tools.untranslated(), "NINJA_STATUS": "[%f/%t] "},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,

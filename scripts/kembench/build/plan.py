@@ -67,14 +67,6 @@ def harness_flags() -> list[Word]:
 common_includes = parts.includes
 
 
-def valgrind_flags(toolchain: Toolchain) -> list[str]:
-    """Enable Valgrind's client requests. They cost nothing outside Valgrind, so timing is safe."""
-    if toolchain.platform.static or not (valgrind := tools.find("valgrind")):
-        return []
-    header = Path(valgrind).resolve().parents[1] / "include" / "valgrind" / "memcheck.h"
-    return [f'-DKEMBENCH_MEMCHECK="{header}"'] if header.exists() else []
-
-
 class Plan:
     """The build graph of one toolchain: the shared parts, and a program for each implementation.
     Every output is named by a hash of how it is made, so all builds that want it share it."""
@@ -90,9 +82,11 @@ class Plan:
         self.harness_compiler: list[Word] = [
             *(word for word in self.compiler if not _OPTIMISATION.fullmatch(str(word))),
             *("-O2", "-fno-lto", *harness_flags(), *platform.runner_flags),
-            *(*common_includes(), *valgrind_flags(toolchain)),
+            *common_includes(),
         ]
-        self.cpu = parts.Cpu(platform.architecture, features, platform.is_apple)
+        self.cpu = parts.Cpu(
+            platform.architecture, features, platform.is_apple, toolchain.arm_features()
+        )
         self.choice: code.Choice | None = None  # Under `fastest`, set it before adding programs.
         self._symmetric: dict[Kind, list[Path]] = {}
         patterns = [*platform.runner_sources, "common/randombytes.c", "common/generator_*.c"]

@@ -123,9 +123,9 @@ class Prefixes:
             if library.version and _numbers(library.version) < _numbers(recipe.oldest):
                 raise _unusable(name, f"{title} is too old")
             origin = "as you built it" if name in self._given else "built with its release defaults"
-            entry.generator = recipe.generator
+            entry.generator = (toolchain.is_apple and recipe.generator_on_macos) or recipe.generator
             entry.notes.append(
-                notes.LIBRARY_BUILD(library=title, origin=origin, generator=recipe.generator)
+                notes.LIBRARY_BUILD(library=title, origin=origin, generator=entry.generator)
             )
             if toolchain.flags != [DEFAULT_FLAGS] or toolchain.symmetric != COMMON:
                 entry.notes.append(notes.LIBRARY_IGNORES_OPTIONS())

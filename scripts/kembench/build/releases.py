@@ -26,6 +26,7 @@ from kembench.util.hashing import short_hash
 
 # These would change a build from the release's defaults. `make bench CFLAGS=...` exports some.
 _IGNORED = re.compile(r"\w*FLAGS|LDLIBS|MAKELEVEL|CROSS_COMPILE|DESTDIR")
+_PERL_MODULE = re.compile(r"Can't locate ([\w/]+)\.pm in @INC")
 _SECONDS_BETWEEN_UPDATES = 0.5
 
 
@@ -61,7 +62,7 @@ def _run(command: list[str], compiler: str, folder: Path, show: Callable[[], Non
         process = subprocess.Popen(
             command,
             cwd=folder,
-            env=environment,
+            env=tools.untranslated(environment),
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=subprocess.STDOUT,
@@ -79,6 +80,12 @@ def _run(command: list[str], compiler: str, folder: Path, show: Callable[[], Non
         if process.returncode != 0:
             log.seek(0)
             text = log.read()[-100_000:]
+            if lacking := _PERL_MODULE.search(text):
+                raise Failure(
+                    Status.UNSUPPORTED,
+                    f"its build needs Perl's {lacking[1].replace('/', '::')}. Install all of Perl: "
+                    "the package is perl-core on Fedora, and perl on Debian",
+                )
             detail = f"the library's own build failed: {ninja.first_error(text)}"
             raise Failure(Status.BUILD_FAILED, detail, f"$ {shlex.join(command)}\n{text}")
 

@@ -57,6 +57,13 @@ class Toolchain:
     def is_apple(self) -> bool:
         return self.platform.is_apple
 
+    def arm_features(self) -> frozenset[str]:
+        """Each X for which it defines __ARM_FEATURE_X."""
+        if self.architecture != "aarch64":
+            return frozenset()
+        macros = tools.run([*self.command, *self.flags, "-dM", "-E", "-x", "c", os.devnull]).stdout
+        return frozenset(re.findall(r"#define __ARM_FEATURE_(\w+) 1", macros))
+
     def feature_flags(self, features: list[str]) -> list[str]:
         if self.architecture != "x86_64":
             return []

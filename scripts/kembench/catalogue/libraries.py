@@ -29,6 +29,7 @@ class Recipe(BaseModel):
     version_macro: str = ""  # A string that `header` defines.
     oldest: str = "0"  # The first version that has what the wrapper calls.
     generator: str  # What it draws its random bytes from.
+    generator_on_macos: str = ""  # If it is another, or works in another way.
     objects: int = 0  # About how many files its build compiles, for the progress bar.
     steps: list[str]  # Commands that install it, run in an empty folder and without a shell.
 

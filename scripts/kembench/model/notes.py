@@ -216,6 +216,11 @@ NO_INSTRUCTIONS = _detail(
     "No instruction counts, since callgrind could not run it: {reason}.",
     about="instructions",
 )
+NO_CALL_GRAPH = _detail(
+    "no-call-graph",
+    "No shares of instructions for {operations}, since Callgrind lost track of the calls.",
+    about="instructions",
+)
 CALLERS_HIDDEN = _detail(
     "callers-hidden",
     "Its assembly hides some callers, so inclusive shares of time are lower bounds.",

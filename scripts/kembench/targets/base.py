@@ -4,6 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from kembench.model.machine import Machine
@@ -35,7 +36,8 @@ class Target(ABC):
     has_timer = True
     counts_instructions = False  # Its runner has the command `instructions`.
     emulator: Sequence[str] = ()  # The command of a QEMU whose plugins can trace a binary.
-    why_no_valgrind = "Valgrind runs only on the local machine."
+    valgrind = ""  # Its command on the target. If there is none, the next line says why.
+    why_no_valgrind = "Valgrind does not run on this target."
 
     @property
     def platform(self) -> Platform:
@@ -54,6 +56,17 @@ class Target(ABC):
         """Run an installed binary in a scratch folder. One that outlasts `timeout` ends as if by
         SIGALRM, the signal of the runner's own watchdog. One that prints more than `most` bytes
         ends as if by SIGXFSZ."""
+
+    def run_for_files(
+        self, command: list[str], timeout: float
+    ) -> tuple[ProcessResult, dict[str, str]]:
+        """Run a command in an empty folder, and also return the text of each file that it wrote.
+        Only a target with Valgrind needs this."""
+        raise NotImplementedError
+
+    @cached_property
+    def valgrind_version(self) -> str:
+        return self.run([self.valgrind, "--version"], 60).stdout.strip()
 
     @abstractmethod
     def read(self, *patterns: str) -> dict[str, str]:

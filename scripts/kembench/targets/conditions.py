@@ -7,6 +7,8 @@ from kembench.targets.linux import CPU, numbers
 
 _ZONES = "/sys/class/thermal/thermal_zone*"
 _CPU_ZONE = re.compile(r"cpu|pkg|big|^soc[_-]thermal", re.IGNORECASE)
+_MONITORS = "/sys/class/hwmon/hwmon*"
+_CPU_MONITORS = ("k10temp", "zenpower", "coretemp")  # The drivers of AMD's and Intel's sensors.
 _PI_FLAGS = ["under-voltage", "frequency capped", "throttled", "soft temperature limit"]
 _PI_SINCE_BOOT = 16  # Shifted by this much, each flag says whether it was ever set.
 _ANDROID_LEVELS = ["none", "light", "moderate", "severe", "critical", "emergency", "shutdown"]
@@ -16,6 +18,9 @@ def _temperature(target: Target) -> dict[str, str]:
     """The temperature of the CPU's hottest sensor."""
     kinds = target.read(f"{_ZONES}/type").items()
     files = [path.removesuffix("type") + "temp" for path, kind in kinds if _CPU_ZONE.search(kind)]
+    names = target.read(f"{_MONITORS}/name").items()
+    folders = [path.removesuffix("name") for path, name in names if name.strip() in _CPU_MONITORS]
+    files += [f"{folder}temp*_input" for folder in folders]
     readings = numbers(target, *files).values() if files else []
     degrees = [reading / 1000 for reading in readings if 1000 <= reading <= 150_000]
     return {"temperature": f"{max(degrees):.1f} °C"} if degrees else {}

@@ -35,7 +35,8 @@ class Local(Target):
         if platform.system() == "Darwin":
             self.why_no_valgrind = "Valgrind does not run on current macOS."
             return macos.describe()
-        self.why_no_valgrind = "" if tools.find("valgrind") else tools.missing("valgrind")
+        self.valgrind = tools.find("valgrind") or ""
+        self.why_no_valgrind = "" if self.valgrind else tools.missing("valgrind")
         return linux.describe(self, own_architecture())
 
     def install(self, binary: Path) -> str:
@@ -44,6 +45,13 @@ class Local(Target):
     def run(self, command: list[str], timeout: float, most: int = OUTPUT_BYTES) -> ProcessResult:
         reads_counter = any(word.startswith("core=") for word in command)  # Only timing is pinned.
         return run_process(command, timeout, self.folder / "scratch", most, as_root=reads_counter)
+
+    def run_for_files(
+        self, command: list[str], timeout: float
+    ) -> tuple[ProcessResult, dict[str, str]]:
+        with tempfile.TemporaryDirectory(dir=self.folder) as folder:
+            result = run_process(command, timeout, Path(folder))
+            return result, {x.name: x.read_text(errors="replace") for x in Path(folder).iterdir()}
 
     def read(self, *patterns: str) -> dict[str, str]:
         texts = {}

@@ -6,7 +6,7 @@ import re
 import secrets
 import shlex
 import signal
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from kembench.model.machine import Machine
 from kembench.targets import conditions, linux
@@ -102,6 +102,16 @@ class Remote(Target):
         if len(stdout) > most:
             return ProcessResult(-signal.SIGXFSZ, "", stderr)
         return ProcessResult(128 - status if status in _SIGNALLED else status, stdout, stderr)
+
+    def run_for_files(
+        self, command: list[str], timeout: float
+    ) -> tuple[ProcessResult, dict[str, str]]:
+        name = f"files-{next(self._numbers)}"
+        inside = ["sh", "-c", f'mkdir {name} && cd {name} && exec "$@"', "sh"]
+        result = self.run([*inside, *command], timeout)
+        files = self.read(f"{name}/*")
+        self.shell.ask(f"rm -rf {name}")
+        return result, {PurePosixPath(path).name: text for path, text in files.items()}
 
     def read(self, *patterns: str) -> dict[str, str]:
         divider = self._divider

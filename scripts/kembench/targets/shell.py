@@ -20,6 +20,7 @@ PATIENCE = 30  # Seconds of silence, beyond a command's own time, that count as 
 _OPENING = """\
 trap exit HUP INT PIPE TERM
 ulimit -c 0
+export LC_ALL=C
 folder=$(mktemp -d {base}/kembench.XXXXXX) || exit
 cd "$folder" && folder=$PWD || exit
 trap 'cd / && rm -rf "$folder"' EXIT

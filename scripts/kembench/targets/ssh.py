@@ -34,6 +34,9 @@ class Ssh(Remote):
     def __init__(self, address: str) -> None:
         arguments, base = parse(address)
         super().__init__(Shell([tools.require("ssh"), *arguments], base, address))
+        self.valgrind = self.output("command -v valgrind")
+        cure = "On Debian, install it there with: sudo apt-get install valgrind"
+        self.why_no_valgrind = "" if self.valgrind else f"The target has no Valgrind. {cure}"
 
     def conditions(self) -> dict[str, str]:
         firmware = self.output("vcgencmd get_throttled")

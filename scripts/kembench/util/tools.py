@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +22,17 @@ def find(program: str) -> str | None:
     return shutil.which(program, path=os.pathsep.join([os.environ.get("PATH", ""), *extra]))
 
 
+def untranslated(environment: Mapping[str, str] = os.environ) -> dict[str, str]:
+    """The environment for a tool whose output is parsed."""
+    return {**environment, "LC_ALL": "C"}
+
+
 def run(
     command: Sequence[str | Path], stdin: str = "", **options: Any
 ) -> subprocess.CompletedProcess[str]:
     """Run a trusted tool and capture its text, whatever its exit status. `options` are those of
     subprocess.run. Output that holds file names needs errors="surrogateescape"."""
-    options = {"errors": "replace", **options}
+    options = {"errors": "replace", **options, "env": untranslated(options.get("env", os.environ))}
     return subprocess.run(command, input=stdin, capture_output=True, check=False, **options)
 
 

@@ -1,8 +1,10 @@
-"""Compare the definition of an entry point with NIST's prototype."""
+"""Read a scheme's prototypes, and compare those of its entry points with NIST's."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from kembench.build.external.nist import NistFunction
 from kembench.build.ninja import Word
@@ -13,6 +15,7 @@ from kembench.util.cache import CacheFile, code_version
 from kembench.util.hashing import digest
 
 _INTEGER = re.compile(r"\b(size_t|long|int|unsigned|u?int\d+(_t)?|u32|u64)\b")
+_PARAMETERS = r"\s*\(((?:[^(){};]|\([^(){};]*\))*)\)\s*"
 # For each way to spell the type of a length, a type of that width which needs no header.
 _LENGTHS = {
     r"\bsize_t\b": "size_t",
@@ -20,6 +23,7 @@ _LENGTHS = {
     r"\blong\b": "unsigned long",
     r"\b(int|unsigned)\b|32": "unsigned",
 }
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ def _definitions(text: str, names: list[str]) -> dict[str, tuple[bool, list[str]
     """For each function that preprocessed C defines: whether it is void, and its parameters."""
     found = {}
     for name in names:
-        pattern = rf"{name}\s*\(((?:[^(){{}};]|\([^(){{}};]*\))*)\)\s*\{{"
+        pattern = rf"{name}{_PARAMETERS}\{{"
         for match in re.finditer(pattern, text):
             before = text[max(0, match.start() - 200) : match.start()]
             if not re.search(r"\w\Z", before):
@@ -53,17 +57,57 @@ def _definitions(text: str, names: list[str]) -> dict[str, tuple[bool, list[str]
     return found
 
 
+def _is_64_bits(parameter: str, typedefs: dict[str, str]) -> bool:
+    """Whether it is such an integer on a 32-bit CPU."""
+    if _is_pointer(parameter):
+        return False
+    words = re.findall(r"\w+", parameter)
+    for word in filter(typedefs.__contains__, words):
+        return _is_64_bits(typedefs[word], {k: v for k, v in typedefs.items() if k != word})
+    return words.count("long") == 2
+
+
+def _widths(text: str, names: list[str]) -> dict[str, list[bool]]:
+    typedefs = {name: kind for kind, name in re.findall(r"\btypedef\s([\w\s*]+?)(\w+)\s*;", text)}
+    declared = r"\b(?!return\b|else\b|do\b)\w+\s+"  # After a type, and so not in a call.
+    found = {name: re.search(f"{declared}{name}{_PARAMETERS}[;{{_]", text) for name in names}
+    return {
+        name: [_is_64_bits(each, typedefs) for each in match[1].split(",")]
+        for name, match in found.items()
+        if match and match[1].strip()
+    }
+
+
+def _from_source(
+    compiler: list[Word],
+    source: Path,
+    compiled: Path,
+    names: list[str],
+    find: Callable[[str, list[str]], dict[str, Found]],
+    kind: type[dict[str, Found]],
+) -> dict[str, Found]:
+    """Assembly has no prototypes that could be read."""
+    if source.suffix in (".s", ".S") or not names:
+        return {}
+    key = digest(compiled), digest(source), names, find.__name__
+    return CacheFile("prototypes", (*key, code_version("build/external/*.py")), kind).read_or(
+        lambda: find(tools.run([*compiler, "-E", "-P", source]).stdout, names)
+    )
+
+
 def read(
     compiler: list[Word], source: Path, compiled: Path, symbols: list[str]
 ) -> dict[str, tuple[bool, list[str]]]:
-    """The definitions of these symbols in a source. Assembly has none that could be checked."""
-    if source.suffix in (".s", ".S"):
-        return {}
-    names = list(map(plain_name, symbols))
-    key = digest(compiled), digest(source), names, code_version("build/external/prototypes.py")
-    return CacheFile("prototypes", key, dict[str, tuple[bool, list[str]]]).read_or(
-        lambda: _definitions(tools.run([*compiler, "-E", "-P", source]).stdout, names)
-    )
+    """The definitions of these symbols in a source."""
+    names, kind = list(map(plain_name, symbols)), dict[str, tuple[bool, list[str]]]
+    return _from_source(compiler, source, compiled, names, _definitions, kind)
+
+
+def widths(
+    compiler: list[Word], source: Path, compiled: Path, names: list[str]
+) -> dict[str, list[bool]]:
+    """For each of these functions that a source declares, which parameters are 64-bit integers."""
+    return _from_source(compiler, source, compiled, names, _widths, dict[str, list[bool]])
 
 
 def standard(function: NistFunction, symbol: str, length: str = "unsigned long long") -> EntryPoint:

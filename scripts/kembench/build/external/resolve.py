@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kembench.build import libraries, origin, symbols
-from kembench.build.external import choices, nist, shake, shared, units
+from kembench.build.external import choices, nist, shake, shared, units, widths
 from kembench.build.external.sources import (
     GENERATOR,
     LIBRARIES,
@@ -187,7 +187,7 @@ class ExternalBuild:
                 built = replace(spec, sources=final.sources, subroutines=final.subroutines)
                 return self.link(final)
             except Failure as failure:
-                if not self.sources.broken:
+                if not self.sources.broken or isinstance(failure, widths.Conflict):
                     raise
                 if not tries:
                     raise self._root_cause(failure) from None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kembench.build import symbols
-from kembench.build.external import glue, interface, nist, prototypes, shake, shared, units
+from kembench.build.external import glue, interface, nist, prototypes, shake, shared, units, widths
 from kembench.build.external.prototypes import EntryPoint, plain_name
 from kembench.build.external.units import Unit
 from kembench.build.plan import Plan
@@ -207,22 +207,39 @@ class CompiledSources:
         keccak = [u for u in chosen if symbols.private_keccak(toolchain, u.object, [u.object])]
         return shake.plan(chosen, self.entry_points, set().union(*self.common.values()), keccak)
 
+    def _replaced_headers(self, borrowed: set[str]) -> dict[Path, list[Path]]:
+        """For each of the common objects that the scheme calls with a state, its own headers of
+        that name. The two may lay out the state differently, and fail silently."""
+        headers = self.folder.having(".h") + shared.headers(self.folder, self.units)
+        return {
+            module: own
+            for module, names in self.common.items()
+            if (own := [x for x in headers if x.name == module.name.replace(".c.o", ".h")])
+            if any(map(_STATEFUL.search, names & borrowed))
+        }
+
     def _common_headers(self, borrowed: set[str]) -> list[str]:
-        """Lines that put the common code's header in place of the scheme's of the same name, where
-        the scheme calls that code. The two may lay out a state differently, and fail silently."""
-        lines, headers = [], self.folder.having(".h") + shared.headers(self.folder, self.units)
-        for module, names in self.common.items():
-            name = module.name.replace(".c.o", ".h")
-            own = [header for header in headers if header.name == name]
-            if own and any(map(_STATEFUL.search, names & borrowed)):
-                lines.append(f'#include "{packages.locate(packages.COMMON) / "include" / name}"')
-                guard = re.search(r"#\s*ifndef\s+(\w+)", vectorised.text_of(own))
-                lines += [f"#define {guard[1]}"] if guard else []
+        """Lines that put the common code's headers in place of the scheme's."""
+        lines = []
+        for own in self._replaced_headers(borrowed).values():
+            lines.append(f'#include "{packages.locate(packages.COMMON) / "include" / own[0].name}"')
+            guard = re.search(r"#\s*ifndef\s+(\w+)", vectorised.text_of(own))
+            lines += [f"#define {guard[1]}"] if guard else []
         return lines
+
+    def _widened(
+        self, chosen: list[Unit], replacement: shake.Replacement, borrowed: set[str]
+    ) -> dict[str, widths.Widths]:
+        if not self.plan.toolchain.architecture.startswith("arm"):  # The others have 64 bits.
+            return {}
+        kept = self.common.keys() - self._replaced_headers(borrowed)
+        common = borrowed & set().union(*(self.common[module] for module in kept))
+        compiler = self.plan.scheme_compiler(self.spec)
+        return widths.declared(compiler, chosen, {*GENERATOR, *replacement.wrappers, *common})
 
     def _prelude(self, defined: set[str], borrowed: set[str], renamed: dict[str, str]) -> list[str]:
         """The flags that include, before every source, what must change in it."""
-        in_c = [f"#pragma weak {name}" for name in sorted(defined & self.generator)]
+        in_c = [f"#pragma weak {renamed.get(x, x)}" for x in sorted(defined & self.generator)]
         in_c += self._common_headers(borrowed)
         lines = [f"#define {old} {new}" for old, new in renamed.items()]
         lines += ["#ifndef __ASSEMBLER__", *in_c, "#endif"] if in_c else []
@@ -265,8 +282,12 @@ class CompiledSources:
         borrowed = units.wanted(chosen) - defined
         clashing = sorted((defined & self.reserved) - set(self._mangled))
         renamed = {name: f"added_{name}" for name in clashing}
-        prelude = self._prelude(defined, borrowed, renamed)
+        widened = self._widened(chosen, replacement, borrowed)
+        called_as = renamed | {name: widths.name_of(name) for name in widened}
+        prelude = self._prelude(defined, borrowed, called_as)
         supplied = self._supplied(defined, borrowed)
+        if widened:
+            supplied.append(_generated(self.plan, "widths.c", widths.source(widened, renamed)))
         if replacement.wrappers:
             supplied.append(_generated(self.plan, "common_shake.c", replacement.source(renamed)))
 

@@ -43,10 +43,10 @@ def _on_aarch64(cpu: Cpu, ways: int) -> list[Permutation]:
     if ways == 4:
         return [in_turn(4, 2), *s2n(*["_alt2", ""] * sha3, "_alt"), in_turn(4, 1)]
     found = [in_c("kembench, NEON", 2), in_turn(2, 1)]
-    if not cpu.is_apple:
+    if not cpu.keccak_uses_sha3:
         found.insert(1, parts.of_pqclean(2, name="PQClean, NEON"))
     if sha3:
-        flags = cpu.arm_flags("armv8.2-a+sha3")
+        flags = cpu.arm_flags("SHA3")
         return [parts.of_pqclean(2, *flags, name="PQClean, SHA-3"), *s2n("", "_alt"), *found]
     return found
 
@@ -61,13 +61,12 @@ def permutations(cpu: Cpu, ways: int) -> list[Permutation]:
 
 def accelerated(cpu: Cpu) -> list[Accelerated]:
     """Instructions always beat portable code here, so these are taken without timing them."""
-    crypto, sha3 = cpu.arm_flags("armv8-a+crypto"), cpu.arm_flags("armv8.2-a+sha3")
     offered = [
         ("AES", ("x86_64", "aes"), (*cpu.vector_flags, "-maes")),
-        ("AES", ("aarch64", "aes"), crypto),
+        ("AES", ("aarch64", "aes"), cpu.arm_flags("AES")),
         ("SHA-256", ("x86_64", "sha_ni", "sse4_1"), ("-msha", "-msse4.1")),
-        ("SHA-256", ("aarch64", "sha2"), crypto),
-        ("SHA-512", ("aarch64", "sha512", "sha3"), sha3),
+        ("SHA-256", ("aarch64", "sha2"), cpu.arm_flags("SHA2")),
+        ("SHA-512", ("aarch64", "sha512", "sha3"), cpu.arm_flags("SHA512")),
     ]
     files = {
         "AES": ("aes_instructions.c", ("aes",)),

@@ -24,17 +24,27 @@ class Cpu:
     architecture: str
     features: Collection[str] = tuple(VECTOR_CLASS)
     is_apple: bool = False
+    enabled: Collection[str] = ()  # Each X for which the build defines __ARM_FEATURE_X.
 
     def has(self, architecture: str, *features: str) -> bool:
         return architecture == self.architecture and set(features) <= set(self.features)
 
     @property
     def vector_flags(self) -> tuple[str, ...]:
+        """Every Apple chip has the SHA-3 instructions, but -march=native can turn them off."""
+        if self.is_apple and self.has("aarch64", "sha3"):
+            return self.arm_flags("SHA3")
         return tuple(flag for name, flag in VECTOR_CLASS.items() if self.has("x86_64", name))
 
-    def arm_flags(self, architecture: str) -> tuple[str, ...]:
-        """Apple's compiler enables the cryptographic instructions by itself."""
-        return () if self.is_apple else (f"-march={architecture}",)
+    def arm_flags(self, feature: str) -> tuple[str, ...]:
+        """The flags that enable AES, SHA2, SHA3 or SHA512, unless the build has done so."""
+        architecture = "armv8-a+crypto" if feature in ("AES", "SHA2") else "armv8.2-a+sha3"
+        return () if feature in self.enabled else (f"-march={architecture}",)
+
+    @property
+    def keccak_uses_sha3(self) -> bool:
+        """Whether PQClean's two-way permutation takes those instructions without further flags."""
+        return "SHA3" in self.enabled or (self.is_apple and "CRYPTO" in self.enabled)
 
 
 class SourceFile(NamedTuple):

@@ -10,7 +10,9 @@ from kembench.model import metrics
 def _measure(session: Session) -> None:
     if reason := findings.why_only_divisions(session.matrix.target):
         session.matrix.note(f"Only divisions were audited, not branches and addresses. {reason}")
-    method = f"audit by {'objdump' if reason else valgrind.version()}"
+    target = session.matrix.target
+    method = f"audit by {target.valgrind_version if target.valgrind else 'objdump'}"
+    valgrind.link_programs(session, "audit")
     session.each("audit", "Auditing", lambda each: add_cached(each, method, findings.audit))
 
 

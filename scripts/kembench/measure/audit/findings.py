@@ -73,12 +73,18 @@ def _once_for_each_place(leaks: list[Leak]) -> list[Leak]:
 
 
 def audit(benchmark: Benchmark) -> Findings:
-    used = libraries.called(benchmark.program)
+    used, findings = libraries.called(benchmark.program), Findings()
+    can_run = not why_only_divisions(benchmark.runner.target)
+    try:
+        benchmark = valgrind.subject(benchmark) if benchmark.runner.target.valgrind else benchmark
+    except valgrind.CannotRun as reason:
+        can_run = False
+        findings.notes.append(notes.BRANCHES_NOT_AUDITED(reason=str(reason)))
     code = Disassembly(benchmark.program, libraries.archives(used))
-    divisions, findings = code.divisions(), Findings()
+    divisions = code.divisions()
     leaks: list[Leak] = []
     verdicts: dict[Division, str] = {}
-    if not why_only_divisions(benchmark.runner.target):
+    if can_run:
         try:
             leaks, verdicts = _run(benchmark, code, divisions)
             findings.audited = audited_operations(benchmark)

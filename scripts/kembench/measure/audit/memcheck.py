@@ -58,9 +58,8 @@ class Memcheck:
     def run(self, operations: list[str]) -> None:
         """Memcheck reports each place once, under the first of the operations that reaches it."""
         inputs = Inputs.first(self._benchmark, operations)
-        with valgrind.run(inputs, _OPTIONS, "audit", **self._options) as run:
-            answers, folder = run
-            report = ElementTree.parse(folder / "xml").getroot()
+        answers, files = valgrind.run(inputs, _OPTIONS, "audit", **self._options)
+        report = ElementTree.fromstring(files["xml"])
         copies: dict[int, Division] = {}
         for division, answer in zip(self._watched, answers, strict=True):
             copies |= dict.fromkeys(range(answer["copy"], answer["copy"] + _COPY_BYTES), division)

@@ -13,7 +13,8 @@ from kembench.runner.benchmark import Benchmark
 def _measure(session: Session) -> None:
     if reason := session.matrix.target.why_no_valgrind:
         session.matrix.note(f"RAM is by painting and counting, without massif. {reason}")
-    method = f"memory by {'painting' if reason else valgrind.version()}"
+    method = f"memory by {'painting' if reason else session.matrix.target.valgrind_version}"
+    valgrind.link_programs(session, "memory")
 
     def measure(benchmark: Benchmark) -> None:
         seconds = painting.seconds_allowed(benchmark, session.matrix.round_trip_seconds)

@@ -79,8 +79,7 @@ def _trace(inputs: Inputs, alone: dict[str, int], *options: str) -> dict[str, li
     """The traces of each operation. Those of the inputs that ran `alone` come first."""
     words = [*_OPTIONS, *_SYSTEM_CALLS, "--detailed-freq=1000000", *options]
     more = {f"{name}_alone": count for name, count in alone.items()}
-    with valgrind.run(inputs, words, "massif", **more) as ((nothing, *answers), folder):
-        texts = {path.name: path.read_text(errors="replace") for path in folder.iterdir()}
+    (nothing, *answers), texts = valgrind.run(inputs, words, "massif", **more)
     parent = texts["log." + re.findall(r"Parent PID: (\d+)", texts[f"log.{nothing['pid']}"])[0]]
     base = _peak(parse(texts[str(nothing["pid"])]))
     if "--stacks=yes" in options and base.stack < _STACK_PADDING:
@@ -103,7 +102,8 @@ def measure(
 ) -> tuple[Findings, dict[str, list[Trace]]]:
     """Each of an operation's `worst` inputs gets a process, and its `further` ones share one.
     Stack and heap need not peak together, so where there is a heap each is also traced alone."""
-    inputs = Inputs(benchmark, {name: [*worst[name], *further.get(name, [])] for name in worst})
+    chosen = {name: [*worst[name], *further.get(name, [])] for name in worst}
+    inputs = Inputs(valgrind.subject(benchmark), chosen)
     trace = partial(_trace, inputs, {name: len(each) for name, each in worst.items()})
     both = trace("--stacks=yes")
     allocates = allocates or any(each.peak.heap for own in both.values() for each in own)

@@ -33,7 +33,7 @@ def _count_instructions(benchmark: Benchmark) -> Findings:
     try:
         if benchmark.program.spec.chooses_code and hidden:
             raise valgrind.CannotRun(f"Valgrind hides {hidden[0]}, so it may choose other code")
-        return _for_library(benchmark, callgrind.measure(benchmark))
+        return _for_library(benchmark, callgrind.measure(valgrind.subject(benchmark)))
     except valgrind.CannotRun as reason:
         return Findings(notes=[notes.NO_INSTRUCTIONS(reason=str(reason))])
 
@@ -49,7 +49,8 @@ def count_instructions(session: Session, measurement: str) -> None:
     elif reason := session.matrix.target.why_no_valgrind:
         session.matrix.note(f"Instruction counts were left out. {reason}")
     else:
-        method = f"profile by {valgrind.version()}"
+        method = f"profile by {session.matrix.target.valgrind_version}"
+        valgrind.link_programs(session, measurement)
         session.each(
             measurement,
             "Counting instructions",

@@ -10,11 +10,11 @@ from kembench.build import frames
 from kembench.measure import valgrind
 from kembench.measure.findings import Findings
 from kembench.measure.inputs import Inputs, count_means
-from kembench.measure.profile import callgraph, shares
+from kembench.measure.profile import aarch64, callgraph, shares
 from kembench.measure.profile.callgraph import Costs, Function
 from kembench.measure.profile.calls import of_instructions
 from kembench.measure.profile.shares import CallPath
-from kembench.model import metrics
+from kembench.model import metrics, notes
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
@@ -29,6 +29,7 @@ _OPTIONS = [
 ]
 _WRAPPER = 20  # Inlined code of at most this many instructions only wraps a permutation.
 _ROUNDING_ERROR = 1e-9
+_MOST_LOST = 0.001  # The share of the instructions by which the call paths may miss the total.
 _STARTS_PROCESS = re.compile(r"_*(libc_)?(v?[fF]ork|posix_spawnp?|spawnix?)\b")
 
 CallGraph = dict[Function, Costs]
@@ -118,13 +119,12 @@ class _Profile(NamedTuple):
 
 def _profile(inputs: Inputs) -> dict[str, _Profile]:
     found: dict[str, _Profile] = {}
-    with valgrind.run(inputs, _OPTIONS, "callgrind") as (answers, folder):
-        for number, answer in enumerate(answers, 1):
-            text = (folder / f"out.{number}").read_text(errors="replace")
-            name, calls = answer["operation"], answer["calls"]
-            mean = callgraph.total(text) / calls
-            spread = abs(found[name].instructions / mean - 1) if name in found else 0
-            found[name] = _Profile(text, calls, mean, spread)
+    answers, files = valgrind.run(inputs, _OPTIONS, "callgrind")
+    for number, answer in enumerate(answers, 1):
+        text, name, calls = files[f"out.{number}"], answer["operation"], answer["calls"]
+        mean = callgraph.total(text) / calls
+        spread = abs(found[name].instructions / mean - 1) if name in found else 0
+        found[name] = _Profile(text, calls, mean, spread)
     return found
 
 
@@ -134,7 +134,22 @@ def _of_one_call(quantity: Quantity, calls: int) -> Quantity:
     return quantity._replace(value=round(quantity.value / calls, 1))
 
 
+def _withheld(operation: str) -> list[Quantity]:
+    names = [*(f"instruction_share_{x}" for x in shares.groups()), *shares.rules()["permutations"]]
+    return [metrics.quantity(operation, name, None, Status.UNSUPPORTED) for name in names]
+
+
+def _executed(text: str, graph: CallGraph, locate: Locator) -> int:
+    """Callgrind's own total, less the few instructions of the runner. It needs no call graph."""
+    costs = [(cost, locate(f, at)) for f in graph for at, cost in graph[f].own.items()]
+    if sum(cost for cost, _ in costs) != callgraph.total(text):
+        raise valgrind.CannotRun("the costs in Callgrind's file do not add up to its total")
+    return sum(cost for cost, path in costs if shares.within_scheme(path))
+
+
 def measure(benchmark: Benchmark) -> Findings:
+    is_aarch64 = benchmark.program.toolchain.architecture == "aarch64"
+    benchmark = aarch64.without_plain_branches(benchmark) if is_aarch64 else benchmark
     profiles = count_means(benchmark, _profile)
     graphs = {operation: callgraph.parse(each.text) for operation, each in profiles.items()}
     if any(_STARTS_PROCESS.match(each.name) for graph in graphs.values() for each in graph):
@@ -143,7 +158,8 @@ def measure(benchmark: Benchmark) -> Findings:
     def is_ours(function: Function) -> bool:
         return PurePath(function.binary).name == PurePath(benchmark.runner.path).name
 
-    stacks = frames.Symboliser(benchmark.program).stacks(
+    symboliser = frames.Symboliser(benchmark.program)
+    stacks = symboliser.stacks(
         address
         for graph in graphs.values()
         for function, costs in graph.items()
@@ -157,19 +173,24 @@ def measure(benchmark: Benchmark) -> Findings:
             return as_paths[stacks[address]]
         return ((frames.OUTSIDE if function.name.startswith("0x") else function.name, ""),)
 
-    findings = Findings(tables={"profiles.csv": []})
+    findings, unsound = Findings(tables={"profiles.csv": []}), []
     for operation, graph in graphs.items():
-        weights = weigh_paths(graph, locate)
+        text, calls, *_ = profiles[operation]
+        executed, spread = _executed(text, graph, locate), benchmark.cost(operation).known_spread
+        findings.quantities += of_instructions(operation, executed / calls, calls, spread)
+        findings.files.append(("callgrind", operation, text))
+        is_sound = not is_aarch64 or aarch64.is_sound(graph, is_ours, symboliser.symbol_at)
+        weights = weigh_paths(graph, locate) if is_sound else {}
+        if abs(sum(weights.values()) - executed) > _MOST_LOST * executed:
+            unsound.append(operation)
+            findings.quantities += _withheld(operation)
+            continue
         rows, by_group = shares.roll_up(weights)
         findings.tables["profiles.csv"] += [[operation, "instructions", *row] for row in rows]
-        calls, spread = profiles[operation].calls, benchmark.cost(operation).known_spread
         quantities = [
             *(metrics.quantity(operation, f"instruction_share_{g}", by_group[g]) for g in by_group),
             *_count_permutations(benchmark, operation, graph, weights, locate),
         ]
-        findings.quantities += [
-            *of_instructions(operation, round(sum(weights.values())) / calls, calls, spread),
-            *(_of_one_call(each, calls) for each in quantities),
-        ]
-        findings.files.append(("callgrind", operation, profiles[operation].text))
+        findings.quantities += [_of_one_call(each, calls) for each in quantities]
+    findings.notes += [notes.NO_CALL_GRAPH(operations=unsound)] if unsound else []
     return findings

@@ -1,0 +1,174 @@
+"""A whole arm64 Debian 13 under QEMU, made from packages and reached by ssh on loopback."""
+
+import os
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from kembench.catalogue import packages
+from kembench.util.hashing import short_hash
+from support import ROOT, need
+
+PACKAGES = [
+    *("linux-image-cloud-arm64", "busybox", "dropbear-bin", "base-files", "dash", "coreutils"),
+    *("libc-bin", "gcc", "libc6-dev", "binutils", "valgrind", "libc6-dbg", "python3", "libstdc++6"),
+]
+PYTHON = "3.13"
+WHEELS = [f"--platform=manylinux_2_{minor}_aarch64" for minor in (17, 24, 26, 27, 28, 31, 34)]
+CRATES = [packages.COMMON, "pqcrypto-mlkem"]
+PROJECT, SITE = "/opt/kembench", "/opt/wheels"
+_BOOT_SECONDS = 300
+
+
+def _call(*command, **options):
+    return subprocess.run(list(map(str, command)), check=True, text=True, **options)
+
+
+def _dependencies():
+    project = packages.tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    return [each.partition(";")[0] for each in project["dependencies"]]
+
+
+def _unpacked(folder):
+    """Debian's packages and PyPI's wheels. No Arm code runs, and no maintainer script."""
+    root = folder / short_hash([PACKAGES, (ROOT / "constraints.txt").read_text(), _dependencies()])
+    if (root / "opt" / "unpacked").exists():
+        return root
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    mode = ["--mode=chrootless"] * (os.getuid() != 0)
+    options = "--variant=extract", "--arch=arm64", f"--include={','.join(PACKAGES)}"
+    _call(need("mmdebstrap"), "--quiet", *mode, *options, "trixie", root)
+    pins = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if _holds(line)]
+    (folder / "pins.txt").write_text("".join(f"{each.partition(';')[0]}\n" for each in pins))
+    options = "--only-binary=:all:", f"--python-version={PYTHON}", "--no-compile", "--quiet"
+    options += ("--ignore-requires-python",)  # Older pips compare it with their own Python.
+    where = f"--target={root}{SITE}", "-c", folder / "pins.txt"
+    _call(sys.executable, "-m", "pip", "install", *options, *WHEELS, *where, *_dependencies())
+    (root / "usr/bin/cc").symlink_to("gcc")
+    (root / "etc/passwd").write_text("root::0:0::/root:/bin/sh\n")
+    (root / "etc/dropbear").mkdir(exist_ok=True)
+    (root / "opt" / "unpacked").touch()
+    return root
+
+
+def _holds(pin):
+    """pip would judge a pin's marker by the Python that runs it."""
+    marker = Requirement(pin).marker
+    return not marker or marker.evaluate({"python_full_version": f"{PYTHON}.5"})
+
+
+def _add_project(root):
+    project = Path(f"{root}{PROJECT}")
+    shutil.rmtree(project, ignore_errors=True)
+    for name in "scripts", "bench", "common", "crypto_kem", "crypto_sign", "platforms", "profiling":
+        shutil.copytree(ROOT / name, project / name, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "results" / "published", project / "results" / "published")
+    for crate in map(packages.locate, CRATES):
+        shutil.copytree(crate, project / "build" / "packages" / crate.name)
+    described = project / "scripts" / "kembench-0.dist-info"
+    described.mkdir()
+    (described / "METADATA").write_text(f"Name: kembench\nVersion: {version('kembench')}\n")
+    shutil.copy(Path(__file__).with_name("init"), root / "init")
+
+
+@dataclass
+class Machine:
+    """A disk, which keeps what one boot built for the next."""
+
+    folder: Path
+    kernel: Path
+
+    @property
+    def disk(self):
+        return self.folder / "disk"
+
+    @classmethod
+    def make(cls, cache, folder):
+        root = _unpacked(cache)
+        _add_project(root)
+        _call(need("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", folder / "key")
+        (root / "root/.ssh").mkdir(0o700, exist_ok=True)
+        shutil.copy(folder / "key.pub", root / "root/.ssh/authorized_keys")
+        made = cls(folder, next(root.glob("boot/vmlinuz-*")))
+        _call(need("mkfs.ext4"), "-q", "-d", root, made.disk, "3G")
+        return made
+
+    @contextmanager
+    def booted(self, *options):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        disk = str(self.disk).replace(",", ",,")
+        command = [
+            *(need("qemu-system-aarch64"), "-M", "virt", "-cpu", "cortex-a72", "-m", "3G"),
+            *("-nographic", "-no-reboot", "-kernel", self.kernel, *options),
+            *("-append", "root=/dev/nvme0n1 rw init=/init panic=-1 quiet mitigations=off"),
+            *("-drive", f"file={disk},format=raw,if=none,id=disk,cache=unsafe"),
+            *("-device", "nvme,drive=disk,serial=1", "-device", "virtio-net,netdev=net,romfile="),
+            *("-netdev", f"user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22"),
+        ]
+        with (self.folder / "console").open("w") as console:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": console, "stderr": console}
+            with subprocess.Popen(command, **streams) as qemu:
+                try:
+                    guest = Guest(self.folder, port)
+                    guest.wait(qemu)
+                    yield guest
+                    guest.run("sync")
+                finally:
+                    qemu.kill()
+
+
+@dataclass
+class Guest:
+    folder: Path
+    port: int
+
+    def __post_init__(self):
+        """The `ssh` of `environment` uses no file of the user's."""
+        options = (
+            "StrictHostKeyChecking=no UserKnownHostsFile=/dev/null LogLevel=error BatchMode=yes"
+        )
+        words = [need("ssh"), "-F", os.devnull, "-i", str(self.folder / "key")]
+        words += [f"-o{each}" for each in options.split()]
+        (self.folder / "bin").mkdir(exist_ok=True)
+        self._ssh = self.folder / "bin" / "ssh"
+        self._ssh.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+        self._ssh.chmod(0o755)
+        self.target = f"ssh://root@127.0.0.1:{self.port}"
+        self.environment = {"PATH": f"{self._ssh.parent}:{os.environ['PATH']}"}
+
+    def run(self, *words, text=True):
+        command = [self._ssh, "-oConnectTimeout=60", self.target, shlex.join(map(str, words))]
+        return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=text)
+
+    def wait(self, qemu):
+        deadline = time.monotonic() + _BOOT_SECONDS
+        while self.run("true").returncode != 0:
+            is_booting = qemu.poll() is None and time.monotonic() < deadline
+            assert is_booting, (self.folder / "console").read_text()
+            time.sleep(1)
+
+    def kembench(self, *arguments, env=None):
+        """The guest's own kembench, with the guest's own compiler."""
+        variables = {"PYTHONPATH": f"{PROJECT}/scripts:{SITE}", "PATH": f"/usr/bin:{SITE}/bin"}
+        variables |= env or {}
+        assigned = [f"{name}={value}" for name, value in variables.items()]
+        done = self.run("env", *assigned, "python3", "-m", "kembench.cli", *arguments)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def fetch(self, folder, destination):
+        packed = self.run("busybox", "tar", "-cC", folder, ".", text=False).stdout
+        destination.mkdir()
+        subprocess.run([need("tar"), "-xC", destination], input=packed, check=True)
