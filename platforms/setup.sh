@@ -1,7 +1,7 @@
 #!/bin/sh
 # Install the system packages that are missing, and no others.
 #
-#   sh platforms/setup.sh [gbench] [cortex-m4] [test] [lint]
+#   sh platforms/setup.sh [gbench] [cortex-m4] [test] [test-arm] [lint]
 #
 # Each `need` line names the packages for apt, Homebrew and Termux, then a command that succeeds if
 # they are not needed.
@@ -127,6 +127,17 @@ need_for_tests() {
     need 'openssh-client openssh-server' '' openssh has ssh ssh-keygen sshd
 }
 
+need_for_arm_tests() {
+    need mmdebstrap '' '' has mmdebstrap
+    need debian-archive-keyring '' '' test -s /usr/share/keyrings/debian-archive-keyring.gpg
+    need e2fsprogs '' '' has mkfs.ext4
+    need qemu-system-arm '' '' has qemu-system-aarch64
+    need qemu-user '' '' has qemu-aarch64
+    need 'gcc-aarch64-linux-gnu libc6-dev-arm64-cross' '' '' \
+        compiles stdio.h aarch64-linux-gnu-gcc -static
+    need openssh-client '' '' has ssh ssh-keygen
+}
+
 need_for_lint() {
     need_for_tests
     need shellcheck shellcheck shellcheck has shellcheck
@@ -203,8 +214,9 @@ for purpose; do
     gbench) need_for_gbench ;;
     cortex-m4) need_for_cortex_m4 ;;
     test) need_for_tests ;;
+    test-arm) need_for_arm_tests ;;
     lint) need_for_lint ;;
-    *) die "cannot set up '$purpose'. The choices are gbench, cortex-m4, test and lint." ;;
+    *) die "cannot set up '$purpose'. The choices are gbench, cortex-m4, test, test-arm and lint." ;;
     esac
 done
 

@@ -1,7 +1,7 @@
 /* The trace command: the constant-time audit under QEMU, where memcheck cannot run.
  *
  * It calls each operation several times on the same public inputs, first with the saved secrets and
- * then with random ones. The plugin in qemu/compare.c requires the same instructions and memory
+ * then with random ones. qemu/compare.c requires the same instructions and memory
  * addresses each time. It knows the calls by the three empty functions below. */
 #include "generator.h"
 #include "profiling.h"

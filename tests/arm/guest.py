@@ -1,5 +1,7 @@
 """A whole arm64 Debian 13 under QEMU, made from packages and reached by ssh on loopback."""
 
+import hashlib
+import itertools
 import os
 import shlex
 import shutil
@@ -7,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -15,6 +18,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from kembench.catalogue import packages
+from kembench.util import paths
 from kembench.util.hashing import short_hash
 from support import ROOT, need
 
@@ -24,8 +28,7 @@ PACKAGES = [
 ]
 PYTHON = "3.13"
 WHEELS = [f"--platform=manylinux_2_{minor}_aarch64" for minor in (17, 24, 26, 27, 28, 31, 34)]
-CRATES = [packages.COMMON, "pqcrypto-mlkem"]
-PROJECT, SITE = "/opt/kembench", "/opt/wheels"
+SITE = "/opt/packages"
 _BOOT_SECONDS = 300
 
 
@@ -39,7 +42,7 @@ def _dependencies():
 
 
 def _unpacked(folder):
-    """Debian's packages and PyPI's wheels. No Arm code runs, and no maintainer script."""
+    """Debian's packages and PyPI's wheels. No maintainer script runs."""
     root = folder / short_hash([PACKAGES, (ROOT / "constraints.txt").read_text(), _dependencies()])
     if (root / "opt" / "unpacked").exists():
         return root
@@ -54,11 +57,21 @@ def _unpacked(folder):
     options += ("--ignore-requires-python",)  # Older pips compare it with their own Python.
     where = f"--target={root}{SITE}", "-c", folder / "pins.txt"
     _call(sys.executable, "-m", "pip", "install", *options, *WHEELS, *where, *_dependencies())
-    (root / "usr/bin/cc").symlink_to("gcc")
     (root / "etc/passwd").write_text("root::0:0::/root:/bin/sh\n")
     (root / "etc/dropbear").mkdir(exist_ok=True)
+    _compile_python(root)
     (root / "opt" / "unpacked").touch()
     return root
+
+
+def _compile_python(root):
+    """Importing writes the bytecode, several times as fast under qemu-user as in the guest."""
+    python = [need("qemu-aarch64"), "-cpu", "cortex-a72", "-L", root, root / "usr/bin/python3"]
+    environment = {"PYTHONPATH": f"{root}{SITE}", "PYTHONHOME": root / "usr"}
+    others = "jinja2, rich.console, rich.progress, rich.table, typer, yaml; from pydantic import *"
+    with ThreadPoolExecutor() as pool:
+        commands = ([*python, "-c", f"import {x}"] for x in ("pandas", "scipy.special", others))
+        list(pool.map(lambda command: _call(*command, env=environment), commands))
 
 
 def _holds(pin):
@@ -68,65 +81,69 @@ def _holds(pin):
 
 
 def _add_project(root):
-    project = Path(f"{root}{PROJECT}")
-    shutil.rmtree(project, ignore_errors=True)
-    for name in "scripts", "bench", "common", "crypto_kem", "crypto_sign", "platforms", "profiling":
-        shutil.copytree(ROOT / name, project / name, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copytree(ROOT / "results" / "published", project / "results" / "published")
-    for crate in map(packages.locate, CRATES):
-        shutil.copytree(crate, project / "build" / "packages" / crate.name)
-    described = project / "scripts" / "kembench-0.dist-info"
-    described.mkdir()
+    """The sources and the packages have the same paths as here."""
+    shutil.rmtree(Path(f"{root}{ROOT}"), ignore_errors=True)
+    folders = ["scripts", "bench", "common", "crypto_kem", "crypto_sign", "platforms", "profiling"]
+    folders += ["results/published", "tests/toy"]
+    skipped = shutil.ignore_patterns("__pycache__")
+    for folder in [*(ROOT / name for name in folders), packages.locate(packages.COMMON)]:
+        shutil.copytree(folder, f"{root}{folder}", ignore=skipped, dirs_exist_ok=True)
+    described = Path(f"{root}{SITE}", "kembench-0.dist-info")
+    described.mkdir(exist_ok=True)
     (described / "METADATA").write_text(f"Name: kembench\nVersion: {version('kembench')}\n")
     shutil.copy(Path(__file__).with_name("init"), root / "init")
+    shutil.copy(Path(__file__).with_name("cc"), root / "usr/bin/cc")
 
 
-@dataclass
-class Machine:
-    """A disk, which keeps what one boot built for the next."""
+def _add_objects(root, graph):
+    """What the guest's `cc` copies in place of compiling it."""
+    folder = root / "opt/objects"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for output, step in graph.steps.items():
+        if "-MD" in step.command and output.exists():
+            pairs = itertools.pairwise(step.command)
+            words = "".join(f" {word}" for last, word in pairs if last not in ("-o", "-MF"))
+            shutil.copy(output, folder / hashlib.sha256(words.encode()).hexdigest())
 
-    folder: Path
-    kernel: Path
 
-    @property
-    def disk(self):
-        return self.folder / "disk"
+def _make_disk(root, folder):
+    _call(need("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", folder / "key")
+    (root / "root/.ssh").mkdir(0o700, exist_ok=True)
+    shutil.copy(folder / "key.pub", root / "root/.ssh/authorized_keys")
+    _call(need("mkfs.ext4"), "-q", "-d", root, folder / "disk", "3G", stdout=subprocess.DEVNULL)
 
-    @classmethod
-    def make(cls, cache, folder):
-        root = _unpacked(cache)
-        _add_project(root)
-        _call(need("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", folder / "key")
-        (root / "root/.ssh").mkdir(0o700, exist_ok=True)
-        shutil.copy(folder / "key.pub", root / "root/.ssh/authorized_keys")
-        made = cls(folder, next(root.glob("boot/vmlinuz-*")))
-        _call(need("mkfs.ext4"), "-q", "-d", root, made.disk, "3G")
-        return made
 
-    @contextmanager
-    def booted(self, *options):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-        disk = str(self.disk).replace(",", ",,")
-        command = [
-            *(need("qemu-system-aarch64"), "-M", "virt", "-cpu", "cortex-a72", "-m", "3G"),
-            *("-nographic", "-no-reboot", "-kernel", self.kernel, *options),
-            *("-append", "root=/dev/nvme0n1 rw init=/init panic=-1 quiet mitigations=off"),
-            *("-drive", f"file={disk},format=raw,if=none,id=disk,cache=unsafe"),
-            *("-device", "nvme,drive=disk,serial=1", "-device", "virtio-net,netdev=net,romfile="),
-            *("-netdev", f"user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22"),
-        ]
-        with (self.folder / "console").open("w") as console:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": console, "stderr": console}
-            with subprocess.Popen(command, **streams) as qemu:
-                try:
-                    guest = Guest(self.folder, port)
-                    guest.wait(qemu)
-                    yield guest
-                    guest.run("sync")
-                finally:
-                    qemu.kill()
+@contextmanager
+def booted(folder, graph, files):
+    """Under -icount, its PMU counts a cycle for each instruction. `graph` has the objects that were
+    cross-compiled for it, and it gets a copy of the folder `files`."""
+    root = _unpacked(paths.build_dir() / "arm-guest")
+    _add_project(root)
+    _add_objects(root, graph)
+    shutil.copytree(files, f"{root}{files}", dirs_exist_ok=True)
+    _make_disk(root, folder)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [
+        *(need("qemu-system-aarch64"), "-M", "virt", "-cpu", "cortex-a72", "-m", "2G"),
+        *("-icount", "shift=0", "-nographic", "-no-reboot"),
+        *("-kernel", next(root.glob("boot/vmlinuz-*"))),
+        *("-append", "root=/dev/nvme0n1 rw init=/init panic=-1 quiet mitigations=off"),
+        *("-drive", "file=disk,format=raw,if=none,id=disk,cache=unsafe"),
+        *("-device", "nvme,drive=disk,serial=1", "-device", "virtio-net,netdev=net,romfile="),
+        *("-netdev", f"user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22"),
+    ]
+    with (folder / "console").open("w") as console:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": console, "stderr": console}
+        with subprocess.Popen(command, cwd=folder, **streams) as qemu:
+            try:
+                guest = Guest(folder, port)
+                guest.wait(qemu)
+                yield guest
+            finally:
+                qemu.kill()
+                (folder / "disk").unlink()
 
 
 @dataclass
@@ -161,8 +178,8 @@ class Guest:
 
     def kembench(self, *arguments, env=None):
         """The guest's own kembench, with the guest's own compiler."""
-        variables = {"PYTHONPATH": f"{PROJECT}/scripts:{SITE}", "PATH": f"/usr/bin:{SITE}/bin"}
-        variables |= env or {}
+        variables = {"PYTHONPATH": f"{ROOT}/scripts:{SITE}", "PATH": f"/usr/bin:{SITE}/bin"}
+        variables |= {"KEMBENCH_BUILD_DIR": paths.build_dir(), **(env or {})}
         assigned = [f"{name}={value}" for name, value in variables.items()]
         done = self.run("env", *assigned, "python3", "-m", "kembench.cli", *arguments)
         assert "Traceback" not in done.stderr, done.stderr

@@ -1,5 +1,9 @@
+import os
+import struct
+
 import pytest
 
+from kembench.measure.audit import accesses
 from kembench.targets.platform import own_architecture
 from support import kembench, need
 from toys import SOURCE, Results, run_toys
@@ -84,16 +88,44 @@ def test_an_accepted_finding_passes_with_its_reason_and_hides_no_other(tmp_path)
     assert "2 of 3 implementations have findings" in results.done.stdout
 
 
-def test_the_traces_of_an_emulator_catch_the_same_leaks(tmp_path):
-    need("qemu-aarch64"), need("aarch64-linux-gnu-gcc")
+@pytest.mark.parametrize(
+    ("architecture", "by_log"), [("aarch64", False), ("aarch64", True), ("arm", True)]
+)
+def test_the_traces_of_an_emulator_catch_the_same_leaks(tmp_path, architecture, by_log):
+    """With `by_log`, QEMU denies that it can load plugins, as a static one does."""
+    qemu = tmp_path / f"qemu-{architecture}"
+    denial = '[ "$1" = -h ] && exit' * by_log
+    qemu.write_text(f'#!/bin/sh\n{denial}\nexec {need(qemu.name)} "$@"\n')
+    qemu.chmod(0o755)
     sets = {"toy-leaky": ["LEAKY"], "toy-keygen": ["LEAKY_KEYGEN"], "toy-clean": []}
     built = {"clean": {"audit_everything": True}}
-    options = ["--target", "aarch64-linux"]
-    results = run_toys(tmp_path, sets, *options, command="audit", implementations=built)
+    options = [
+        "--target",
+        f"{architecture}-linux",
+    ]
+    env = {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
+    results = run_toys(tmp_path, sets, *options, command="audit", implementations=built, env=env)
     assert results.done.returncode == 1
     assert rows(results, "toy-leaky", "kind", "place") == planted()
     assert rows(results, "toy-keygen", "operation", "kind") == {("keygen", "branch")}
     assert rows(results, "toy-clean", "kind") == set()
+
+
+@pytest.mark.parametrize(
+    ("architecture", "text", "registers", "condition"),
+    [
+        ("aarch64", "ldr\tx0, [x1, w2, sxtw #3]", [1, 2], 0xFFFF),
+        ("aarch64", "ld1\t{v0.h}[3], [sp], x9", [31], 0xFFFF),
+        ("aarch64", "mul\tv0.8h, v1.8h, v2.h[3]", None, 0),
+        ("arm", "ldrbeq.w\tr0, [ip, r3, lsl #2]\t@ r5", [3, 12], 0xF0F0),
+        ("arm", "stmiane\tr4!, {r0, r1}", [4], 0x0F0F),
+        ("arm", "vld1.8\t{d0-d1}, [lr :128], r2", [14], 0xFFFF),
+        ("arm", "push\t{r4, lr}", [13], 0xFFFF),
+    ],
+)
+def test_the_registers_of_an_address_are_read(architecture, text, registers, condition):
+    found = list(struct.iter_unpack("QII", accesses.table(f"  40:\t{text}\n", architecture)))
+    assert found == ([(0x40, sum(1 << n for n in registers), condition)] if registers else [])
 
 
 def test_kindis_neon_code_has_one_trace_for_all_secrets(tmp_path):

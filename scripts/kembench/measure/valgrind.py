@@ -51,9 +51,9 @@ def subject(benchmark: Benchmark) -> Benchmark:
     return dynamic
 
 
-def seconds_allowed(inputs: Inputs) -> int:
+def seconds_allowed(inputs: Inputs, factor: int = 1) -> int:
     """The time-out, and what the calls may take under a tool that follows each instruction."""
-    return math.ceil(inputs.benchmark.runner.seconds_allowed + _SLOWDOWN * inputs.seconds)
+    return math.ceil(inputs.benchmark.runner.seconds_allowed + factor * _SLOWDOWN * inputs.seconds)
 
 
 def run(

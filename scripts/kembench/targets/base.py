@@ -35,7 +35,7 @@ class Target(ABC):
     jobs = 1  # How many binaries may be verified at once.
     has_timer = True
     counts_instructions = False  # Its runner has the command `instructions`.
-    emulator: Sequence[str] = ()  # The command of a QEMU whose plugins can trace a binary.
+    emulator: Sequence[str] = ()  # The command of a QEMU that can trace a binary.
     valgrind = ""  # Its command on the target. If there is none, the next line says why.
     why_no_valgrind = "Valgrind does not run on this target."
 

@@ -12,6 +12,7 @@ from kembench.measure.profile.callgraph import Costs, Function
 from kembench.runner import altered
 from kembench.runner.benchmark import Benchmark
 
+OPTIONS = ["--skip-plt=no"]  # Otherwise a call of memset, too, may seem never to return.
 _BRANCH = re.compile(r"^\s*([0-9a-f]+):\s+b\s+(?:0x)?([0-9a-f]+) <", re.MULTILINE)
 _BRANCH_ALWAYS, _REACH = 0x5400000E, 1 << 20
 

@@ -119,7 +119,8 @@ class _Profile(NamedTuple):
 
 def _profile(inputs: Inputs) -> dict[str, _Profile]:
     found: dict[str, _Profile] = {}
-    answers, files = valgrind.run(inputs, _OPTIONS, "callgrind")
+    is_aarch64 = inputs.benchmark.program.toolchain.architecture == "aarch64"
+    answers, files = valgrind.run(inputs, _OPTIONS + aarch64.OPTIONS * is_aarch64, "callgrind")
     for number, answer in enumerate(answers, 1):
         text, name, calls = files[f"out.{number}"], answer["operation"], answer["calls"]
         mean = callgraph.total(text) / calls

@@ -61,11 +61,30 @@ def _link_flags(program: Program, entry_points: list[str], archives: Sequence[Pa
     return [*flags, f"-Wl,-e,{roots[0]}", *(f"-Wl,-u,{root}" for root in roots[1:])]
 
 
+def _stand_ins(program: Program, archives: Sequence[Path]) -> list[Path]:
+    """An object that gives what an image leaves out an address, and no bytes. From binutils 2.44,
+    32-bit Arm's linker must know whether each function that is called is Thumb code."""
+    toolchain, plan = program.toolchain, program.plan
+    if not toolchain.architecture.startswith("arm"):
+        return []
+    linked = symbols.table(toolchain, [program.executable]).defined
+    called = symbols.table(toolchain, [*program.objects, *program.common]).undefined
+    names = (linked | called) - (symbols.table(toolchain, archives).defined if archives else set())
+    lines = ["#ifdef __thumb__", '#define AT "0x7001"', "#else", '#define AT "0x7000"', "#endif"]
+    lines += [
+        f'__asm__(".weak {name}; .type {name}, %function; .set {name}, " AT);'
+        for name in sorted(filter(str.isidentifier, names))
+    ]
+    source = program.executable.parent / "stand-ins.c"
+    write_if_changed(source, "\n".join(lines) + "\n")
+    return [plan.graph.compile(source.with_suffix(".o"), source, [*plan.compiler, "-fno-lto"])]
+
+
 def plan_images(
     program: Program, operations: list[str], archives: Sequence[Path] = ()
 ) -> list[Image]:
     """Plan the images. Code from the static libraries `archives` counts as the scheme's own."""
-    images = []
+    images, stand_ins = [], _stand_ins(program, archives)
     with_lto = any(map(lto.is_intermediate, program.objects))
     for operation in ["", *operations]:
         names = [_ADAPTER + name for name in ([operation] if operation else operations)]
@@ -80,7 +99,7 @@ def plan_images(
                 harness=[],
                 common=[],
                 adapter=adapter,
-                objects=[*program.objects, *common],
+                objects=[*program.objects, *common, *stand_ins],
                 link_flags=_link_flags(program, names, archives),
             )
             images.append(Image(operation, suffix, linked, names))

@@ -21,8 +21,13 @@ CLASSES = {
     "llncs": DocumentClass(r"\documentclass{llncs}", "splncs04", 347, 347, 549),
     "iacrtrans": DocumentClass(r"\documentclass{iacrtrans}", "alpha", 388, 388, 633),
     "ieee": DocumentClass(r"\documentclass[conference]{IEEEtran}", "IEEEtran", 516, 252, 672),
+    # Balancing the last page's columns can overfill them.
     "acm": DocumentClass(
-        r"\documentclass[sigconf,nonacm]{acmart}", "ACM-Reference-Format", 506, 241, 626
+        r"\documentclass[sigconf,nonacm,balance=false]{acmart}",
+        "ACM-Reference-Format",
+        506,
+        241,
+        626,
     ),
 }
 _FILE_NAMES = {"lncs": "llncs", "ieeetran": "ieee", "acmart": "acm"}
