@@ -145,7 +145,7 @@ def commands() -> Iterator[Command]:
     yield ["mypy"]
     yield ["lint-imports", "--no-cache"]
     yield ["clang-format", "--dry-run", "--Werror", *tracked("*.c", "*.h", "*.cc")]
-    yield ["shellcheck", *tracked("*.sh", ".ci/run")]
+    yield ["shellcheck", *tracked("*.sh", ".ci/run", "tests/arm/cc", "tests/arm/init")]
     yield ["actionlint", *tracked(".github/workflows/*.yml")]
     yield from harness()
     yield from board()

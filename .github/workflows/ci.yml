@@ -35,8 +35,29 @@ jobs:
           python -m venv installed
           installed/bin/pip install ./kembench-*.whl
           installed/bin/kembench doctor
-          installed/bin/kembench run --quick
+          installed/bin/kembench run --quick --out results
       - uses: actions/upload-artifact@v4
         with:
           name: results-${{ matrix.os }}
           path: ${{ runner.temp }}/results
+
+  compare:
+    needs: test
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: results-*
+          path: machines
+      - name: Join the machines' results into one comparison
+        run: |
+          make env
+          .venv/bin/kembench compare machines/results-* --out comparison
+          cat comparison/summary.md >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: comparison
+          path: comparison

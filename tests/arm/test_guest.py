@@ -26,14 +26,15 @@ LEAKS = {
 @pytest.fixture(scope="module")
 def settings(tmp_path_factory):
     sets = {"toy-leaky": ["LEAKY", "WORK"], "toy-heap": ["BLOCK=50000", "WORK"]}
-    return SETTINGS | toys.catalogue(tmp_path_factory.mktemp("toys"), sets)
+    built = {"aarch64": {}}  # One name selects the toys and KINDI's NEON code.
+    return SETTINGS | toys.catalogue(tmp_path_factory.mktemp("toys"), sets, built, kat=False)
 
 
 @pytest.fixture(scope="module")
 def guest(tmp_path_factory, settings):
     """The guest's own compiler is left the toys and the linking."""
     need("aarch64-linux-gnu-gcc")
-    request = BuildOptions(Selection([KINDI], ["clean", "aarch64"]), target="aarch64-linux")
+    request = BuildOptions(Selection([KINDI], ["aarch64"]), target="aarch64-linux")
     with open_matrix(request) as matrix:
         matrix.build()
     files = settings["KEMBENCH_CATALOGUE"]
@@ -43,7 +44,7 @@ def guest(tmp_path_factory, settings):
 
 @pytest.fixture(scope="module")
 def native(guest, settings, tmp_path_factory):
-    chosen = "--kem", f"{KINDI},toy-leaky", "--impl", "clean,aarch64"
+    chosen = "--kem", f"{KINDI},toy-leaky", "--impl", "aarch64"
     measured = "--measure", "time,cold,size,memory,profile,instructions,audit"
     done = guest.kembench("run", *chosen, *measured, *BRIEF, "--out", "/tmp/out", env=settings)
     assert "Report, tables and plots" in done.stdout, done.stderr
@@ -69,26 +70,20 @@ def remote(over_ssh):
     return over_ssh("--kem", "toy-*", *measured)
 
 
-def value(results, row, operation, metric):
-    scheme, implementation = row
-    found = results.summary.set_index(["scheme", "implementation", "operation", "metric"]).value
-    return found[scheme, implementation, operation, metric]
-
-
 def leaks(results):
     found = results.table("audit.csv").query("verdict == 'secret'")
     assert set(found.scheme) == {"toy-leaky"}
     return set(zip(found.kind, found.place, strict=True))
 
 
-def assert_counts_agree(results, row, within=0.005):
+def assert_counts_agree(results, scheme, within=0.005):
     for operation in OPERATIONS:
-        cycles = value(results, row, operation, "time")
+        cycles = results.value(scheme, operation, "time")
         for metric in "instructions", "executed_instructions":
-            assert value(results, row, operation, metric) == pytest.approx(cycles, rel=within)
+            assert results.value(scheme, operation, metric) == pytest.approx(cycles, rel=within)
 
 
-ROWS = [(KINDI, "aarch64"), (KINDI, "clean"), ("toy-leaky", "clean")]
+SCHEMES = [KINDI, "toy-leaky"]
 
 
 def test_it_builds_with_its_own_compiler_and_nothing_fails(native):
@@ -97,24 +92,24 @@ def test_it_builds_with_its_own_compiler_and_nothing_fails(native):
         "local",
     )
     assert "Debian 14" in native.run["builds"]["gcc -O3"]["version"]
-    assert [entry["status"] for entry in native.run["entries"]] == ["ok"] * len(ROWS)
+    assert [entry["status"] for entry in native.run["entries"]] == ["ok"] * len(SCHEMES)
     assert set(native.summary.status) <= {"ok", "noisy"}
     assert KINDI in (native.folder / "report.html").read_text()
 
 
-@pytest.mark.parametrize("row", ROWS, ids=" ".join)
-def test_cycles_instructions_and_callgrind_agree(native, row):
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_cycles_instructions_and_callgrind_agree(native, scheme):
     assert native.run["timing"]["counter"] == "perf"
-    assert_counts_agree(native, row)
-    cold = value(native, row, "decaps", "cold_time")
-    assert cold == pytest.approx(value(native, row, "decaps", "time"), rel=0.005)
+    assert_counts_agree(native, scheme)
+    cold = native.value(scheme, "decaps", "cold_time")
+    assert cold == pytest.approx(native.value(scheme, "decaps", "time"), rel=0.005)
 
 
-@pytest.mark.parametrize("row", ROWS, ids=" ".join)
-def test_the_sampler_and_callgrind_find_the_same_shares(native, row):
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_the_sampler_and_callgrind_find_the_same_shares(native, scheme):
     for group in "hashing", "arithmetic", "packing":
         sampled, counted = (
-            sum(value(native, row, name, f"{basis}_share_{group}") for name in OPERATIONS) / 3
+            sum(native.value(scheme, name, f"{basis}_share_{group}") for name in OPERATIONS) / 3
             for basis in ("time", "instruction")
         )
         assert sampled == pytest.approx(counted, abs=12)
@@ -126,15 +121,15 @@ def test_shares_and_permutations_are_true(native):
     assert shares.inclusive["crypto_kem_keypair"] == pytest.approx(100, abs=0.5)
     assert shares["self"]["unpack_called_work"] == pytest.approx(75, abs=1)
     assert rows.query("function == 'wipe'").inclusive.max() < 5
-    assert value(native, ROWS[0], "keygen", "keccak_x4_permutations") == 7
+    assert native.value(KINDI, "keygen", "keccak_x4_permutations") == 7
 
 
-@pytest.mark.parametrize("row", ROWS, ids=" ".join)
-def test_massif_agrees_with_painting(native, row):
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_massif_agrees_with_painting(native, scheme):
     assert {entry["memory_method"] for entry in native.run["entries"]} == {"massif"}
     kinds = {note["kind"] for entry in native.run["entries"] for note in entry["notes"]}
     assert "methods-disagree" not in kinds
-    assert 0 < value(native, row, "decaps", "stack") < 16384
+    assert 0 < native.value(scheme, "decaps", "stack") < 16384
 
 
 def test_the_audit_passes_kindi_and_watches_divisions(native):
@@ -146,20 +141,27 @@ def test_over_ssh_the_targets_valgrind_is_used(remote):
     assert leaks(remote) == LEAKS
     assert remote.entry("toy-heap")["memory_method"] == "massif"
     assert remote.value("toy-heap", "keygen", "heap") == 50000
-    assert_counts_agree(remote, ("toy-leaky", "clean"))
+    assert_counts_agree(remote, "toy-leaky")
 
 
 def test_a_call_of_malloc_costs_at_most_the_shares(remote):
     """Its branches are in the C library, where they cannot be replaced."""
-    assert_counts_agree(remote, ("toy-heap", "clean"))
+    assert_counts_agree(remote, "toy-heap")
     share = remote.row("toy-heap", "keygen", "instruction_share_packing")
     assert share.status == "unsupported" or share.value == pytest.approx(75, abs=1)
+
+
+def test_portable_code_is_counted_right(over_ssh):
+    results = over_ssh("--kem", KINDI, "--impl", "clean", "--measure", "time,instructions")
+    assert_counts_agree(results, KINDI)
+    assert results.value(KINDI, "keygen", "instruction_share_arithmetic") > 20
 
 
 def test_the_timer_gives_estimated_cycles(over_ssh):
     options = "--kem", ML_KEM, "--impl", "aarch64", "--measure", "time,instructions"
     results = over_ssh(*options, "--counter", "cntvct")
     assert results.run["timing"]["counter"] == "cntvct"
+    assert results.value(ML_KEM, "keygen", "instruction_share_hashing") > 50  # It has assembly.
     for operation in OPERATIONS:
         executed = results.value(ML_KEM, operation, "executed_instructions")
         assert results.row(ML_KEM, operation, "time").unit == "est-cycles"

@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,9 @@ from hypothesis import strategies as st
 
 from kembench.build import frames
 from kembench.build.frames import Frame
-from kembench.measure.profile import sampler, shares
+from kembench.measure.profile import aarch64, callgrind, sampler, shares
+from kembench.measure.profile.callgraph import Costs, Function
+from kembench.measure.valgrind import CannotRun
 from support import need
 from toys import BRIEF, run_toys
 
@@ -146,3 +149,31 @@ def test_atos_output_is_read_through_inlining():
         (Frame("fqmul", "ntt.c", 12), Frame("ntt", "ntt.c", 40)),
         (Frame("asm_ntt"),),
     ]
+
+
+@given(st.integers(-(1 << 18), (1 << 18) - 1))
+def test_a_plain_branch_of_aarch64_keeps_its_target(words):
+    at = 1 << 21
+    listing = f"  {at:x}:\tb\t{at + 4 * words:x} <f>\n  0:\tbl\t8 <g>\n  4:\tb\t100004 <far>\n"
+    ((address, code),) = aarch64.conditional_branches(listing).items()
+    word = int.from_bytes(code, "little")
+    assert (address, word & 0xFF00001F) == (at, 0x5400000E)
+    assert ((word >> 5 & 0x7FFFF) ^ 0x40000) - 0x40000 == words
+
+
+def test_a_callers_code_under_its_callee_makes_a_graph_unsound():
+    def is_sound(addresses):
+        graph = {
+            Function("runner", "caller"): Costs(Counter([0])),
+            Function("runner", "callee"): Costs(Counter(addresses)),
+        }
+        return aarch64.is_sound(graph, lambda _: True, ["caller", "callee", "assembly"].__getitem__)
+
+    assert is_sound([1]) and is_sound([1, 2]) and not is_sound([1, 0])
+
+
+def test_a_file_that_misses_its_own_total_gives_no_count():
+    graph = {Function("runner", "f"): Costs(Counter({0: 90}))}
+    assert callgrind._executed("\ntotals: 90\n", graph, lambda *_: (("f", ""),)) == 90
+    with pytest.raises(CannotRun, match="do not add up"):
+        callgrind._executed("\ntotals: 100\n", graph, lambda *_: (("f", ""),))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -15,6 +16,8 @@ from hypothesis import strategies as st
 from kembench.build.plan import Plan
 from kembench.build.symmetric import parts
 from kembench.build.toolchain import toolchains
+from kembench.catalogue.selection import Selection
+from kembench.measure import valgrind
 from kembench.runner import fastest
 from kembench.targets import shell, ssh
 from kembench.targets.base import LOG_BYTES, ConnectionLost
@@ -54,11 +57,27 @@ def test_a_run_over_ssh_uses_one_connection_and_leaves_nothing(pi, tmp_path):
     run, metrics = results(out)
     assert run["machine"]["target"] == pi.address
     assert run["machine"]["features"] == connect_locally().features
-    assert (run["entries"][0]["kat"], run["entries"][0]["memory_method"]) == ("matched", "painting")
+    assert (run["entries"][0]["kat"], run["entries"][0]["memory_method"]) == ("matched", "massif")
+    assert (metrics["executed_instructions"].value > 100_000).sum() == 3
     assert (metrics["time"].value > 0).sum() == (metrics["stack"].value > 1000).sum() == 3
     assert "lightsaber" in done.stdout
     assert len(pi.calls.read_text().split()) == 1
     assert not any(pi.folder.iterdir())
+
+
+def test_a_target_without_valgrind_says_how_to_get_it(pi, monkeypatch):
+    output = ssh.Ssh.output
+    monkeypatch.setattr(ssh.Ssh, "output", lambda *a: "" if "valgrind" in a[1] else output(*a))
+    with closing(connect(pi.address)) as target:
+        assert not target.valgrind and "apt-get install valgrind" in target.why_no_valgrind
+
+
+def test_the_program_for_a_targets_valgrind_starts_on_debian_12(target):
+    (toolchain,) = toolchains([], [], target)
+    plan, (saber,) = Plan(toolchain), Selection(["lightsaber"], ["clean"]).resolve()
+    program = valgrind._plan_dynamic(plan.add(saber, saber.spec())).executable
+    plan.graph.build_or_fail([program], "Linking")
+    assert max(map(int, re.findall(rb"GLIBC_2\.(\d+)", program.read_bytes()))) <= 34
 
 
 def test_the_fastest_keccak_is_chosen_on_the_target(target):

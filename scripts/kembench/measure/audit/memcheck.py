@@ -14,6 +14,8 @@ from kembench.util import paths
 
 _OPTIONS = ["--tool=memcheck", "--xml=yes", "--xml-file=xml", "--error-limit=no", "--leak-check=no"]
 _OPTIONS += ["--num-callers=30"]
+# Otherwise a finding just after a branch gets the address of the branch.
+_ON_AARCH64 = ["--vex-guest-chase=no"]
 _KINDS = {"UninitCondition": "branch", "UninitValue": "address"}
 _COPY_BYTES = 32  # As in profiling/breakpoints.c.
 _MOST_BREAKPOINTS = 2048  # Of each of the two lists, which share profiling/breakpoints.h's room.
@@ -58,7 +60,10 @@ class Memcheck:
     def run(self, operations: list[str]) -> None:
         """Memcheck reports each place once, under the first of the operations that reaches it."""
         inputs = Inputs.first(self._benchmark, operations)
-        answers, files = valgrind.run(inputs, _OPTIONS, "audit", **self._options)
+        is_aarch64 = self._benchmark.program.toolchain.architecture == "aarch64"
+        answers, files = valgrind.run(
+            inputs, _OPTIONS + _ON_AARCH64 * is_aarch64, "audit", **self._options
+        )
         report = ElementTree.fromstring(files["xml"])
         copies: dict[int, Division] = {}
         for division, answer in zip(self._watched, answers, strict=True):

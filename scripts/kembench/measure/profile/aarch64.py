@@ -42,9 +42,10 @@ def is_sound(
 ) -> bool:
     """Shared libraries keep their branches. After a call of malloc, say, the program's own code
     appears under the wrong function."""
+    named = {function.name for function in graph if is_ours(function)}
     for function, costs in graph.items():
         if is_ours(function):
-            if len(set(map(symbol_at, costs.own)) - {None}) > 1:
+            if named.intersection(map(symbol_at, costs.own)) - {function.name}:
                 return False
         elif costs.own and any(is_ours(call.callee) and call.times for call in costs.calls):
             return False
