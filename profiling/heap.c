@@ -31,13 +31,14 @@ int __real_posix_memalign(void **block, size_t alignment, size_t size);
 void __real_free(void *block);
 #endif
 
-enum { MOST_BLOCKS = 1 << 16 };
+enum { MOST_BLOCKS = 1 << 16, MOST_EARLIER_BLOCKS = 256 };
 
 static struct block {
     uintptr_t address;
     size_t size;
+    bool is_earlier; /* An earlier count ended while it was held. */
 } *blocks;
-static size_t block_count;
+static size_t block_count, earlier_bytes_freed;
 static bool counting, filling;
 static unsigned char filler;
 static struct heap_use use;
@@ -62,7 +63,7 @@ static void *remember(void *address, size_t size) {
         use.overflowed = true;
         return address;
     }
-    blocks[block_count++] = (struct block){(uintptr_t)address, size};
+    blocks[block_count++] = (struct block){(uintptr_t)address, size, false};
     use.leaked += size;
     if (use.leaked > use.peak) {
         use.peak = use.leaked;
@@ -74,11 +75,13 @@ static void *remember_unwritten(void *address, size_t size) {
     return remember(filling && address != NULL ? memset(address, filler, size) : address, size);
 }
 
-/* The search starts from the newest block, which is the likeliest to be freed. */
+/* The search starts from the newest block, which is the likeliest to be freed. Between two counts,
+ * it is made only if the blocks will be kept. */
 static void forget(uintptr_t address) {
-    for (size_t i = counting ? block_count : 0; i > 0; i--) {
+    for (size_t i = counting || block_count <= MOST_EARLIER_BLOCKS ? block_count : 0; i > 0; i--) {
         if (blocks[i - 1].address == address) {
-            use.leaked -= blocks[i - 1].size;
+            earlier_bytes_freed += blocks[i - 1].is_earlier ? blocks[i - 1].size : 0;
+            use.leaked -= blocks[i - 1].is_earlier ? 0 : blocks[i - 1].size;
             blocks[i - 1] = blocks[--block_count];
             return;
         }
@@ -89,7 +92,11 @@ void heap_count_start(void) {
     if (blocks == NULL) {
         blocks = buffer_new(MOST_BLOCKS * sizeof *blocks);
     }
-    block_count = 0;
+    block_count = block_count <= MOST_EARLIER_BLOCKS ? block_count : 0;
+    for (size_t i = 0; i < block_count; i++) {
+        blocks[i].is_earlier = true;
+    }
+    earlier_bytes_freed = 0;
     use = (struct heap_use){0};
     counting = true;
 }
@@ -102,6 +109,7 @@ void heap_fill_start(unsigned char byte) {
 
 struct heap_use heap_count_stop(void) {
     counting = filling = false;
+    use.leaked -= earlier_bytes_freed < use.leaked ? earlier_bytes_freed : use.leaked;
     return use;
 }
 

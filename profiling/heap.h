@@ -7,7 +7,7 @@
 
 struct heap_use {
     size_t peak;   /* The most bytes held at once, as requested. */
-    size_t leaked; /* Bytes still held when counting stopped. */
+    size_t leaked; /* Bytes still held at the end, less those freed of what earlier counts left. */
     size_t calls;
     bool overflowed; /* There were more live blocks than can be tracked. */
 };

@@ -12,8 +12,12 @@ static void seed(enum purpose purpose, uint32_t number) {
     generator_use_fast((uint64_t)number * PURPOSES + purpose);
 }
 
+uint64_t input_seed_of(const struct operation *operation, uint32_t number) {
+    return (uint64_t)number * PURPOSES + (operation == key_generation() ? FOR_KEY : FOR_CALL);
+}
+
 void input_seed(const struct operation *operation, uint32_t number) {
-    seed(operation == key_generation() ? FOR_KEY : FOR_CALL, number);
+    generator_use_fast(input_seed_of(operation, number));
 }
 
 void input_make_key(struct arguments *args, uint32_t key) {

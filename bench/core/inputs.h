@@ -15,6 +15,9 @@ struct input {
 /* Restart randombytes for the call of this operation on the input with this number. */
 void input_seed(const struct operation *operation, uint32_t number);
 
+/* What that gives to generator_use_fast. */
+uint64_t input_seed_of(const struct operation *operation, uint32_t number);
+
 /* Make the key pair with this number, or fail. */
 void input_make_key(struct arguments *args, uint32_t key);
 

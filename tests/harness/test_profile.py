@@ -31,7 +31,7 @@ def test_instructions_are_callgrinds_own_total(results):
         row = results.row("toy", operation, "executed_instructions")
         assert row.unit == "instructions"
         calls = results.value("toy", operation, "counted_calls")
-        assert 0 <= total / calls - row.value < 30  # The harness's own call.
+        assert 0 <= total / calls - row.value < 60  # The harness's own call.
 
 
 def test_an_inlined_function_gets_its_own_share(results):

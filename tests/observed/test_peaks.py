@@ -57,6 +57,7 @@ def native(tmp_path_factory):
     need("valgrind")
     root = tmp_path_factory.mktemp("peaks")
     planted.kem(root / "table", enc=TABLE)
+    planted.kem(root / "cache", enc="static void *last; free(last); KEEP(last = malloc(500));")
     planted.kem(root / "pool", top=POOL, enc="KEEP(pool);")
     crashing = "if (is_all(ct, 0xFF)) abort(); if (is_all(ct, 0)) far();"
     planted.kem(root / "crashing", top=FAR, dec=crashing)
@@ -108,6 +109,10 @@ def test_massif_follows_the_deepest_input(native):
 def test_a_table_that_is_set_up_once_is_no_leak(native):
     assert native.value("table", "encaps", "heap") == DEPTH
     assert native.value("table", "encaps", "leak") == 0
+
+
+def test_a_block_that_replaces_the_last_calls_is_no_leak(native):
+    assert native.value("cache", "encaps", "leak") == 0
 
 
 def test_even_a_small_pool_from_a_constructor_withholds_the_heap(native):

@@ -1,5 +1,6 @@
 """Real and added schemes under each setting of --symmetric."""
 
+import itertools
 import math
 import platform
 
@@ -78,7 +79,7 @@ def test_the_symmetric_code_is_never_taken_for_the_schemes(results, scheme):
 
 
 def test_callgrind_and_the_counting_keccak_agree_under_every_setting(results, monkeypatch):
-    monkeypatch.setattr(inputs, "_LEAST_DIFFERENCE", math.inf)  # So both count the same inputs.
+    """Callgrind stops at the first inputs, since their instructions hardly differ."""
     with open_matrix(BuildOptions(Selection(SCHEMES, [VECTORISED]))) as matrix:
         matrix.build()
         matrix.verify()
@@ -86,12 +87,16 @@ def test_callgrind_and_the_counting_keccak_agree_under_every_setting(results, mo
         matrix.build_programs(copies.values(), "Linking")
         for benchmark, copy in copies.items():
             copy.require_built()
-            counted = permutations.count(benchmark, copy)
-            assert sum(each.value for each in counted if each.metric != COUNTS[0]) > 10
-            for metric in COUNTS:
-                expected = [each.value for each in counted if each.metric == metric]
-                found = values(results, benchmark.entry.scheme, metric)
-                assert found == dict.fromkeys(BUILDS, expected), (benchmark, metric)
+            over_many = permutations.count(benchmark, copy)
+            with monkeypatch.context() as patch:
+                patch.setattr(inputs, "_LEAST_DIFFERENCE", math.inf)
+                over_first = permutations.count(benchmark, copy)
+            assert sum(each.value for each in over_first if each.metric != COUNTS[0]) > 10
+            executed = values(results, benchmark.entry.scheme, "executed_instructions")
+            for metric, setting in itertools.product(COUNTS, BUILDS):
+                counted = over_many if math.isnan(executed[setting][0]) else over_first
+                found = values(results, benchmark.entry.scheme, metric)[setting]
+                assert found == [each.value for each in counted if each.metric == metric]
 
 
 def test_all_rows_share_one_sponge_compiled_for_their_class(results):

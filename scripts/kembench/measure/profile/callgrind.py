@@ -171,7 +171,8 @@ def measure(benchmark: Benchmark) -> Findings:
 
     def locate(function: Function, address: int) -> CallPath:
         if is_ours(function):
-            return as_paths[stacks[address]]
+            is_seeding = function.name == "generator_use_fast"  # With what is inlined in it.
+            return ((function.name, ""),) if is_seeding else as_paths[stacks[address]]
         return ((frames.OUTSIDE if function.name.startswith("0x") else function.name, ""),)
 
     findings, unsound = Findings(tables={"profiles.csv": []}), []

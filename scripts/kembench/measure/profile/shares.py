@@ -15,7 +15,7 @@ OTHER = "other"
 Site = tuple[str, str]
 CallPath = tuple[Site, ...]  # Innermost first.
 
-_RUNNER = re.compile(f"kembench_|run_({'|'.join(OPERATIONS)})$")
+_RUNNER = re.compile(f"kembench_|generator_use_fast$|run_({'|'.join(OPERATIONS)})$")
 
 
 def rules() -> dict[str, Any]:
