@@ -9,7 +9,6 @@ import socket
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -41,37 +40,46 @@ def _dependencies():
     return [each.partition(";")[0] for each in project["dependencies"]]
 
 
+def _extract(root, packages, *options):
+    mode = ["--mode=chrootless"] * (os.getuid() != 0)
+    options = "--quiet", "--variant=extract", f"--include={','.join(packages)}", *options
+    _call(need("mmdebstrap"), *mode, *options, "trixie", root)
+
+
+def _install_wheels(root):
+    pins = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if _holds(line)]
+    (root / "pins.txt").write_text("".join(f"{each.partition(';')[0]}\n" for each in pins))
+    options = "--only-binary=:all:", f"--python-version={PYTHON}", "--no-compile", "--quiet"
+    options += ("--ignore-requires-python",)  # Older pips compare it with their own Python.
+    where = f"--target={root}{SITE}", "-c", root / "pins.txt"
+    _call(sys.executable, "-m", "pip", "install", *options, *WHEELS, *where, *_dependencies())
+
+
+def _compile_python(root, *folders):
+    """The guest would take minutes to write its bytecode, so the same Python for this CPU does."""
+    own = root.with_name("python")
+    (loader,) = own.glob("usr/lib/*-linux-gnu/ld-linux*")
+    python = loader, "--library-path", loader.parent, own / "usr/bin/python3"
+    options = "-qq", "-j0", "-x", "/(tests|matplotlib|fontTools|PIL)/"
+    environment = {"PYTHONHOME": own / "usr"}
+    _call(*python, "-m", "compileall", *options, *(f"{root}{x}" for x in folders), env=environment)
+
+
 def _unpacked(folder):
-    """Debian's packages and PyPI's wheels. No maintainer script runs."""
+    """Debian's packages and PyPI's wheels. No Arm code runs, and no maintainer script."""
     root = folder / short_hash([PACKAGES, (ROOT / "constraints.txt").read_text(), _dependencies()])
-    if (root / "opt" / "unpacked").exists():
+    if (root / "unpacked").exists():
         return root
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    mode = ["--mode=chrootless"] * (os.getuid() != 0)
-    options = "--variant=extract", "--arch=arm64", f"--include={','.join(PACKAGES)}"
-    _call(need("mmdebstrap"), "--quiet", *mode, *options, "trixie", root)
-    pins = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if _holds(line)]
-    (folder / "pins.txt").write_text("".join(f"{each.partition(';')[0]}\n" for each in pins))
-    options = "--only-binary=:all:", f"--python-version={PYTHON}", "--no-compile", "--quiet"
-    options += ("--ignore-requires-python",)  # Older pips compare it with their own Python.
-    where = f"--target={root}{SITE}", "-c", folder / "pins.txt"
-    _call(sys.executable, "-m", "pip", "install", *options, *WHEELS, *where, *_dependencies())
+    _extract(root, PACKAGES, "--arch=arm64")
+    _extract(root.with_name("python"), ["python3"])
+    _install_wheels(root)
+    _compile_python(root, f"/usr/lib/python{PYTHON}", SITE)
     (root / "etc/passwd").write_text("root::0:0::/root:/bin/sh\n")
     (root / "etc/dropbear").mkdir(exist_ok=True)
-    _compile_python(root)
-    (root / "opt" / "unpacked").touch()
+    (root / "unpacked").touch()
     return root
-
-
-def _compile_python(root):
-    """Importing writes the bytecode, several times as fast under qemu-user as in the guest."""
-    python = [need("qemu-aarch64"), "-cpu", "cortex-a72", "-L", root, root / "usr/bin/python3"]
-    environment = {"PYTHONPATH": f"{root}{SITE}", "PYTHONHOME": root / "usr"}
-    others = "jinja2, rich.console, rich.progress, rich.table, typer, yaml; from pydantic import *"
-    with ThreadPoolExecutor() as pool:
-        commands = ([*python, "-c", f"import {x}"] for x in ("pandas", "scipy.special", others))
-        list(pool.map(lambda command: _call(*command, env=environment), commands))
 
 
 def _holds(pin):
@@ -88,6 +96,7 @@ def _add_project(root):
     skipped = shutil.ignore_patterns("__pycache__")
     for folder in [*(ROOT / name for name in folders), packages.locate(packages.COMMON)]:
         shutil.copytree(folder, f"{root}{folder}", ignore=skipped, dirs_exist_ok=True)
+    _compile_python(root, ROOT / "scripts")
     described = Path(f"{root}{SITE}", "kembench-0.dist-info")
     described.mkdir(exist_ok=True)
     (described / "METADATA").write_text(f"Name: kembench\nVersion: {version('kembench')}\n")

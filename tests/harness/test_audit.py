@@ -99,10 +99,8 @@ def test_the_traces_of_an_emulator_catch_the_same_leaks(tmp_path, architecture, 
     qemu.chmod(0o755)
     sets = {"toy-leaky": ["LEAKY"], "toy-keygen": ["LEAKY_KEYGEN"], "toy-clean": []}
     built = {"clean": {"audit_everything": True}}
-    options = [
-        "--target",
-        f"{architecture}-linux",
-    ]
+    options = ["--target", f"{architecture}-linux"]
+    options += ["--cflags", "-O3 -march=armv7ve+fp"] * (architecture == "arm")  # It can divide.
     env = {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
     results = run_toys(tmp_path, sets, *options, command="audit", implementations=built, env=env)
     assert results.done.returncode == 1
