@@ -60,7 +60,7 @@ def _compile_python(root, *folders):
     own = root.with_name("python")
     (loader,) = own.glob("usr/lib/*-linux-gnu/ld-linux*")
     python = loader, "--library-path", loader.parent, own / "usr/bin/python3"
-    options = "-qq", "-j0", "-x", "/(tests|matplotlib|fontTools|PIL)/"
+    options = "-q", "-x", "/(tests|matplotlib|fontTools|PIL)/"
     environment = {"PYTHONHOME": own / "usr"}
     _call(*python, "-m", "compileall", *options, *(f"{root}{x}" for x in folders), env=environment)
 
