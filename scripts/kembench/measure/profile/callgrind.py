@@ -30,7 +30,7 @@ _OPTIONS = [
 _WRAPPER = 20  # Inlined code of at most this many instructions only wraps a permutation.
 _ROUNDING_ERROR = 1e-9
 _MOST_LOST = 0.001  # The share of the instructions by which the call paths may miss the total.
-_STARTS_PROCESS = re.compile(r"_*(libc_)?(v?[fF]ork|posix_spawnp?|spawnix?)\b")
+_STARTS_PROCESS = re.compile(r"fn=\(\d+\) _*(libc_)?(v?[fF]ork|posix_spawnp?|spawnix?)\b")
 
 CallGraph = dict[Function, Costs]
 Locator = Callable[[Function, int], CallPath]
@@ -123,6 +123,8 @@ def _profile(inputs: Inputs) -> dict[str, _Profile]:
     answers, files = valgrind.run(inputs, _OPTIONS + aarch64.OPTIONS * is_aarch64, "callgrind")
     for number, answer in enumerate(answers, 1):
         text, name, calls = files[f"out.{number}"], answer["operation"], answer["calls"]
+        if _STARTS_PROCESS.search(text):  # Now, since thousands of forks would take minutes.
+            raise valgrind.CannotRun("it starts another process")
         mean = callgraph.total(text) / calls
         spread = abs(found[name].instructions / mean - 1) if name in found else 0
         found[name] = _Profile(text, calls, mean, spread)
@@ -153,8 +155,6 @@ def measure(benchmark: Benchmark) -> Findings:
     benchmark = aarch64.without_plain_branches(benchmark) if is_aarch64 else benchmark
     profiles = count_means(benchmark, _profile)
     graphs = {operation: callgraph.parse(each.text) for operation, each in profiles.items()}
-    if any(_STARTS_PROCESS.match(each.name) for graph in graphs.values() for each in graph):
-        raise valgrind.CannotRun("it starts another process")
 
     def is_ours(function: Function) -> bool:
         return PurePath(function.binary).name == PurePath(benchmark.runner.path).name
