@@ -109,7 +109,7 @@ def symmetric() -> Iterator[Command]:
     """Each of our files in common/symmetric/ and in libkindi's Keccak, in each way it is built."""
     features = [*parts.VECTOR_CLASS, "avx512f", "avx512vl", "sse4_1", "sha_ni", "aes"]
     features += ["asimd", "sha2", "sha3", "sha512"]
-    libraries = {"x86_64": ["clean", "avx2"], "aarch64": ["aarch64", "aarch64-sha3"]}
+    libraries = {"x86_64": ["fft", "avx2"], "aarch64": ["aarch64", "aarch64-sha3"]}
     trial = ("-DKECCAK_WAYS=4", "-DKECCAK_CANDIDATES=keccak_f1600_x4", f"-I{paths.ROOT}/platforms")
     for architecture in CROSS:
         cpu = parts.Cpu(architecture, features)

@@ -91,7 +91,9 @@ implementations:
         <<: *variables
         covers: one polynomial of n coefficients, and a wipe
         call: ntt_finish(b, &sum);
-  fft: {on_request: true, functions: *transforms}
+  fft:
+    default_on: [local, "*-linux", "ssh://*", "adb://*"] # A Cortex-M4 has no doubles.
+    functions: *transforms
   small: {default_on: [cortex-m4]}
   avx2:
     kind: vectorised

@@ -6,7 +6,9 @@
  *   ntt_secret      a secret polynomial in the NTT domain, ready to multiply by
  *   ntt_sum         a sum of products in the NTT domain; all-zero bytes are the empty sum
  *   KINDI_XOF_WAYS  4 if shake.h's streams are to be computed at once, and 1 if in turn
+ *   KINDI_SUMS      how many of the L + 1 sums of an encryption are held at a time
  *
+ * and KINDI_LOADS_PACKED if a loaded key has no room for the matrix as ntt_operands.
  * The NTT domain is whatever form the back end multiplies in; for small/ that is the coefficients.
  * Loaded keys hold the first two types, which may therefore need an alignment of 8 bytes at most.
  * Every function takes constant time and accepts byte pointers of any alignment. */

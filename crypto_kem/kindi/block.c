@@ -3,21 +3,27 @@
 #include "backend.h"
 #include "compiler.h"
 #include "mask.h"
+#include "packed.h"
 #include "verify.h"
 
 void block_encrypt(uint8_t *ct, uint8_t *block, const uint8_t *pk, const matrix *a,
                    const uint8_t *s1) {
     block_mask mask;
-    poly *y = &mask.work.a, *u = &mask.work.b;
-
-    mask_derive(&mask, block, pk, a, s1);
+    mask_start(&mask, block, pk, a, s1);
     for (size_t j = 0; j <= KINDI_L; j++) {
-        mask_take(y, &mask, j);
-        unpack(u, block + j * KINDI_SMALL_BYTES, KINDI_ETA);
-        poly_add(y, u, -KINDI_P);
+        poly *y = mask_take(&mask, j);
+        packed_add_error(y, block + j * KINDI_SMALL_BYTES);
         pack(ct + j * KINDI_POLY_BYTES, y, KINDI_K);
     }
-    wipe(&mask.work, sizeof mask.work);
+    wipe(&mask.secret, sizeof mask.secret);
+}
+
+/* out = out XOR pack(u, eta) */
+KINDI_NOINLINE void xor_low_bits(uint8_t *out, const poly *u) {
+    uint8_t packed[KINDI_SMALL_BYTES];
+    pack(packed, u, KINDI_ETA);
+    poly_xor_packed(out, packed);
+    wipe(packed, sizeof packed);
 }
 
 /* Steps 3 to 5 of DecryptBlock(sk, ct). Not inlined, so that the mask is not on the stack while
@@ -25,19 +31,16 @@ void block_encrypt(uint8_t *ct, uint8_t *block, const uint8_t *pk, const matrix 
 KINDI_NOINLINE uint32_t block_unmask(uint8_t *block, const uint8_t *ct, const uint8_t *pk,
                                      const matrix *a, const uint8_t *s1) {
     block_mask mask;
-    poly *u = &mask.work.a, *c = &mask.work.b;
     uint32_t excess = 0;
 
     wipe(block, KINDI_BLOCK_BYTES);
-    mask_derive(&mask, block, pk, a, s1);
+    mask_start(&mask, block, pk, a, s1);
     for (size_t j = 0; j <= KINDI_L; j++) {
-        mask_take(u, &mask, j);
-        unpack_centred(c, ct + j * KINDI_POLY_BYTES);
-        excess |= poly_subtract_from(u, c, KINDI_P);
-        pack(mask.work.packed, u, KINDI_ETA);
-        poly_xor_packed(block + j * KINDI_SMALL_BYTES, mask.work.packed);
+        poly *u = mask_take(&mask, j);
+        excess |= packed_subtract_from(u, ct + j * KINDI_POLY_BYTES, KINDI_P);
+        xor_low_bits(block + j * KINDI_SMALL_BYTES, u);
     }
-    wipe(&mask.work, sizeof mask.work);
+    wipe(&mask.secret, sizeof mask.secret);
     return verify_zero(excess);
 }
 

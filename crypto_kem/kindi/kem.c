@@ -12,7 +12,8 @@
 #include "verify.h"
 
 int KINDI_NAME(crypto_kem_keypair_derand)(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
-    trapdoor_public_key(pk, coins, coins + KINDI_SK_PK);
+    /* To save stack, sk holds the errors until its copy of pk replaces them. */
+    trapdoor_public_key(pk, sk + KINDI_SK_PK, coins, coins + KINDI_SK_PK);
     memcpy(sk, coins, KINDI_SK_PK);
     memcpy(sk + KINDI_SK_PK, pk, KINDI_PK_BYTES);
     return 0;

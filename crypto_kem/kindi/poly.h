@@ -16,9 +16,16 @@
 #define poly_remove_drift KINDI_NAME(poly_remove_drift)
 #define poly_xor_packed KINDI_NAME(poly_xor_packed)
 
+/* Aligning a frame costs stack, and helps only where there are vectors. */
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#define KINDI_ALIGNED _Alignas(8)
+#else
+#define KINDI_ALIGNED _Alignas(32)
+#endif
+
 /* Arithmetic wraps mod 2^16, a multiple of q, so only packing and centring need to reduce. */
 typedef struct {
-    _Alignas(32) int16_t c[KINDI_N];
+    KINDI_ALIGNED int16_t c[KINDI_N];
 } poly;
 
 /* x mod q, in [-q/2, q/2). */

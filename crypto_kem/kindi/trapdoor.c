@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "matrix.h"
+#include "packed.h"
 #include "sampler.h"
 #include "verify.h"
 
 /* Draws the next polynomial of r from Sampler(gamma), and transforms it. */
 static void next_secret(ntt_secret *out, xof4 *sampler, workspace *work) {
     sampler_read(sampler, work->packed, 1, KINDI_ETA);
-    unpack_secret(&work->a, work->packed);
-    ntt_prepare(out, &work->a);
+    packed_prepare(out, work->packed);
 }
 
 /* Starts Sampler(gamma), and draws all of r. */
@@ -21,28 +21,26 @@ static void all_secrets(trapdoor *out, xof4 *sampler, workspace *work, const uin
     }
 }
 
-void trapdoor_public_key(uint8_t *pk, const uint8_t *gamma, const uint8_t *mu) {
+void trapdoor_public_key(uint8_t *pk, uint8_t *errors, const uint8_t *gamma, const uint8_t *mu) {
     struct {
         workspace work;
         trapdoor key;
-        uint8_t errors[KINDI_L][KINDI_SMALL_BYTES]; /* r' */
     } secret;
-    ntt_sum sum;  /* Needs no wipe: ntt_finish zeroes it. */
-    xof4 sampler; /* Needs no wipe: restarting it from mu overwrites all that came from gamma. */
-    poly *b = &secret.work.a, *error = &secret.work.b;
+    ntt_sum sum;     /* Needs no wipe: ntt_finish zeroes it. */
+    matrix_reader a; /* Needs no wipe: sampling A overwrites all that came from gamma. */
+    poly *b = &secret.work.coefficients;
 
-    all_secrets(&secret.key, &sampler, &secret.work, gamma);
-    sampler_read(&sampler, (uint8_t *)secret.errors, KINDI_L, KINDI_ETA);
+    all_secrets(&secret.key, &a.sampler, &secret.work, gamma);
+    sampler_read(&a.sampler, errors, KINDI_L, KINDI_ETA);
 
     wipe(&sum, sizeof sum);
-    sampler_start(&sampler, mu, KINDI_HASH_BYTES);
+    matrix_start(&a, mu, NULL);
     for (size_t i = 0; i < KINDI_L; i++) {
         for (size_t j = 0; j < KINDI_L; j++) {
-            ntt_multiply_add(&sum, matrix_next(&sampler, &secret.work), &secret.key.r[j]);
+            ntt_multiply_add(&sum, matrix_entry(&a, i, j, &secret.work), &secret.key.r[j]);
         }
         ntt_finish(b, &sum);
-        unpack(error, secret.errors[i], KINDI_ETA);
-        poly_add(b, error, -KINDI_P);
+        packed_add_error(b, errors + i * KINDI_SMALL_BYTES);
         poly_shift_right(b, KINDI_T);
         pack(pk + i * KINDI_KEY_POLY_BYTES, b, KINDI_K - KINDI_T);
     }
@@ -67,7 +65,7 @@ void trapdoor_recover(uint8_t *s1, const uint8_t *ct, const uint8_t *gamma,
         xof4 sampler;
     } secret;
     ntt_sum sum; /* Needs no wipe: ntt_finish zeroes it. */
-    poly *c = &secret.work.a, *v = &secret.work.b;
+    poly *v = &secret.work.coefficients;
 
     wipe(&sum, sizeof sum);
     if (loaded == NULL) {
@@ -77,14 +75,12 @@ void trapdoor_recover(uint8_t *s1, const uint8_t *ct, const uint8_t *gamma,
         if (loaded == NULL) {
             next_secret(&secret.r, &secret.sampler, &secret.work);
         }
-        unpack_centred(c, ct + i * KINDI_POLY_BYTES);
-        ntt_transform(&secret.work.transformed, c);
+        packed_transform(&secret.work.transformed, ct + i * KINDI_POLY_BYTES);
         ntt_multiply_add(&sum, &secret.work.transformed, loaded ? &loaded->r[i] : &secret.r);
     }
     ntt_finish(v, &sum);
 
-    unpack_centred(c, ct + KINDI_L * KINDI_POLY_BYTES);
-    poly_subtract_from(v, c, KINDI_G / 2);
+    packed_subtract_from(v, ct + KINDI_L * KINDI_POLY_BYTES, KINDI_G / 2);
     poly_remove_drift(v);
     poly_shift_right(v, KINDI_K - KINDI_M);
     pack(s1, v, KINDI_M);

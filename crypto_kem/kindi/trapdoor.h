@@ -15,8 +15,9 @@ typedef struct {
     ntt_secret r[KINDI_L];
 } trapdoor;
 
-/* The public key of KeyGen(coins): pk = pack((A r + r') >> t, k - t) || mu. */
-void trapdoor_public_key(uint8_t *pk, const uint8_t *gamma, const uint8_t *mu);
+/* The public key of KeyGen(coins): pk = pack((A r + r') >> t, k - t) || mu. It keeps r' in
+ * the L * KINDI_SMALL_BYTES at `errors`, which the caller must overwrite. */
+void trapdoor_public_key(uint8_t *pk, uint8_t *errors, const uint8_t *gamma, const uint8_t *mu);
 
 /* Samples and transforms r, for a loaded key. */
 void trapdoor_load(trapdoor *out, const uint8_t *gamma);

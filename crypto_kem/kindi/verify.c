@@ -2,6 +2,14 @@
 
 #include <string.h>
 
+#include "compiler.h"
+
+#if defined(__AVX__)
+#define VECTOR_BYTES 32
+#else
+#define VECTOR_BYTES 16
+#endif
+
 uint32_t verify_equal(const uint8_t *a, const uint8_t *b, size_t len) {
     uint8_t difference = 0, parity = 0;
     for (size_t i = 0; i < len; i++) {
@@ -26,11 +34,13 @@ void wipe(void *secret, size_t len) {
 #if defined(__GNUC__)
     /* Pieces of a fixed size become plain stores. One long memset may become a string instruction,
      * which is slow to start and which Valgrind counts once for each byte. */
-    typedef uint64_t piece __attribute__((vector_size(32), aligned(1), may_alias));
+    typedef uint64_t piece __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
     uint8_t *next = secret;
-    for (; len >= 4 * sizeof(piece); len -= 4 * sizeof(piece), next += 4 * sizeof(piece)) {
-        piece *pieces = (piece *)next;
-        pieces[0] = pieces[1] = pieces[2] = pieces[3] = (piece){0};
+    for (; len >= 128; len -= 128, next += 128) {
+        KINDI_UNROLL
+        for (size_t i = 0; i < 128 / VECTOR_BYTES; i++) {
+            ((piece *)next)[i] = (piece){0};
+        }
         __asm__ volatile("" : : "r"(next) : "memory");
     }
     memset(next, 0, len);

@@ -1,5 +1,5 @@
-/* A libFuzzer target: clean and one vector implementation (-DOTHER=avx2_) must agree on any
- * ciphertext and secret key, in decapsulation and in decryption.
+/* A libFuzzer target: clean, fft, small and one vector implementation (-DOTHER=avx2_) must agree
+ * on any ciphertext and secret key, in decapsulation and in decryption.
  *
  * Random bytes are always rejected, so an input instead chooses an honest ciphertext to start
  * from, and gives bytes to XOR into it or into the key. */
@@ -9,9 +9,20 @@
 #include "api.h"
 #include "randombytes.h"
 
-int KINDI_JOIN(OTHER, crypto_kem_dec)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
-int KINDI_JOIN(OTHER, crypto_pke_decrypt)(uint8_t *m, size_t *mlen, const uint8_t *ct,
-                                          const uint8_t *sk);
+typedef int decapsulation(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+typedef int decryption(uint8_t *m, size_t *mlen, const uint8_t *ct, const uint8_t *sk);
+
+decapsulation fft_crypto_kem_dec, small_crypto_kem_dec, KINDI_JOIN(OTHER, crypto_kem_dec);
+decryption fft_crypto_pke_decrypt, small_crypto_pke_decrypt, KINDI_JOIN(OTHER, crypto_pke_decrypt);
+
+static const struct {
+    decapsulation *decapsulate;
+    decryption *decrypt;
+} others[] = {
+    {fft_crypto_kem_dec, fft_crypto_pke_decrypt},
+    {small_crypto_kem_dec, small_crypto_pke_decrypt},
+    {KINDI_JOIN(OTHER, crypto_kem_dec), KINDI_JOIN(OTHER, crypto_pke_decrypt)},
+};
 
 int randombytes(uint8_t *buf, size_t n) {
     memset(buf, 0, n);
@@ -57,11 +68,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t ss[CRYPTO_BYTES], other_ss[sizeof ss], m[CRYPTO_MESSAGEBYTES], other_m[sizeof m];
     size_t mlen = 0, other_mlen = 0;
     KINDI_NAME(crypto_kem_dec)(ss, ct, sk);
-    KINDI_JOIN(OTHER, crypto_kem_dec)(other_ss, ct, sk);
-    require(memcmp(ss, other_ss, sizeof ss) == 0);
     const int status = KINDI_NAME(crypto_pke_decrypt)(m, &mlen, ct, sk);
-    require(status == KINDI_JOIN(OTHER, crypto_pke_decrypt)(other_m, &other_mlen, ct, sk));
-    require(mlen == other_mlen && mlen <= sizeof m && memcmp(m, other_m, sizeof m) == 0);
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        others[i].decapsulate(other_ss, ct, sk);
+        require(memcmp(ss, other_ss, sizeof ss) == 0);
+        require(status == others[i].decrypt(other_m, &other_mlen, ct, sk));
+        require(mlen == other_mlen && mlen <= sizeof m && memcmp(m, other_m, sizeof m) == 0);
+    }
 
     const int untouched = memcmp(ct, honest, sizeof ct) == 0;
     if (keep_key && kem) {

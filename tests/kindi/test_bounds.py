@@ -52,7 +52,7 @@ FAULTS = [
         "",
         "a lane can overflow",
     ),
-    ("aarch64", MOST_LEVELS, "(v, 8, 4.9)", "(v, 8, 4.0)", "lanes of v at most (4.0)"),
+    ("aarch64", MOST_LEVELS, "(v, 8, 5.5)", "(v, 8, 4.0)", "lanes of v at most (4.0)"),
 ]
 
 
@@ -66,17 +66,25 @@ def test_a_missing_reduction_or_false_bound_is_caught(name, chosen, old, new, me
     check_caught(done, message)
 
 
-def test_too_much_rounding_error_in_the_portable_ntt_is_caught(tmp_path):
-    """Each product is made one unit smaller, so its error can reach 2 and not 1.01."""
-    source = edited_sources(tmp_path, "clean/ntt.c", "a * z >> 32);", "a * z >> 32) - 1;")
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        # Each product is made one unit smaller, so its error can reach 2 and not 1.01.
+        ("clean", "a * z >> 32);", "a * z >> 32) - 1;", "NTT_PRIME"),
+        ("fft", "{fft_last_roots[0][k],", "{(float)fft_last_roots[0][k],", "0x1p-20"),
+        ("fft", "scale = 2.0 / KINDI_N", "scale = 0x1p-1000", "IS_FAR_FROM_SUBNORMAL"),
+    ],
+)
+def test_a_broken_bound_of_the_portable_code_is_caught(name, old, new, message, tmp_path):
+    source = edited_sources(tmp_path, f"{name}/ntt.c", old, new)
     main = tmp_path / "main.c"
     main.write_text(
         '#include "ntt.c"\n#include "verify.c"\n#include "worst_case.h"\n'
         "int main(void) { multiply_largest_inputs(); }\n"
     )
-    assert build_and_run(main, SETS[0], "clean", tmp_path, f"-I{HERE}").returncode == 0
-    done = build_and_run(main, SETS[0], "clean", tmp_path, f"-I{HERE}", source=source)
-    check_caught(done, "NTT_PRIME")
+    assert build_and_run(main, SETS[0], name, tmp_path, f"-I{HERE}").returncode == 0
+    done = build_and_run(main, SETS[0], name, tmp_path, f"-I{HERE}", source=source)
+    check_caught(done, message)
 
 
 @pytest.mark.parametrize("name", BUILDS)

@@ -26,7 +26,7 @@ def test_fuzzing_finds_nothing(chosen, tmp_path):
     other = f"-DOTHER={build.implementation}_"
     objects = [
         *add_common(graph, compiler, build.keccak),
-        add_scheme(graph, compiler, chosen, build.implementation),
+        *(add_scheme(graph, compiler, chosen, x) for x in ("fft", "small", build.implementation)),
         add_scheme(graph, [*compiler, other], chosen, "clean", HERE / "fuzz.c"),
     ]
     graph.add(program, objects, [*compiler, *objects, "-o", program])

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kembench.kindi import SOURCE
+from kembench.kindi import SOURCE, library
 from kembench.kindi.parameters import SETS
 from kindi.builds import HERE, STRICT
 from kindi.known_answers import vectors
@@ -33,7 +33,7 @@ ARM_PROCESSORS = {
     "aarch64_sha3": ("qemu-aarch64", "-cpu", "max"),
 }
 if X86:
-    PROCESSORS = {"clean": ("qemu-x86_64", "-cpu", "Nehalem"), "avx2": ()}
+    PROCESSORS = {"fft": ("qemu-x86_64", "-cpu", "Nehalem"), "avx2": ()}
 else:
     PROCESSORS = {"aarch64_sha3" if APPLE else "aarch64": ()}
 
@@ -203,7 +203,7 @@ def test_the_example_builds_with_pkg_config(prefix, tmp_path):
 def test_the_implementation_follows_the_processor(prefix, tmp_path):
     example = link_statically(prefix, LIB / "example.c", tmp_path / "example")
     if X86:
-        choices = {"Nehalem": "clean", "max,-bmi2": "clean", "max,-xsave": "clean", "max": "avx2"}
+        choices = {"Nehalem": "fft", "max,-bmi2": "fft", "max,-xsave": "fft", "max": "avx2"}
         for cpu, chosen in choices.items():
             assert output(need("qemu-x86_64"), "-cpu", cpu, example) == f"hello from {chosen}\n"
     else:
@@ -234,8 +234,8 @@ def stacks(lines, kind):
 def check_wipe(lines, limit_kib):
     """Every public function stays within the limit, and zeroes all the stack that it used."""
     internal, public = stacks(lines, "internal"), stacks(lines, "public")
-    assert all(each.used > 4096 for each in internal if each.operation != "load_secret")
-    assert all(each.used > 2048 for each in internal)
+    assert all(each.used > 3072 for each in internal if each.operation != "load_secret")
+    assert all(each.used > 1024 for each in internal)
     assert any(each.secret_bytes for each in internal), "the probe sees nothing to wipe"
     for inner, outer in zip(internal, public, strict=True):
         # The public function's own frame, of less than 128 bytes, lies above the inner one's.
@@ -245,11 +245,33 @@ def check_wipe(lines, limit_kib):
 
 
 def test_the_stack_of_the_default_build(prefix, tmp_path):
-    for name, lines in probe(prefix, tmp_path, PROCESSORS):
+    for _, lines in probe(prefix, tmp_path, PROCESSORS):
         check_wipe(lines, 24)
-        if name == "clean":
-            smallest = [each for each in stacks(lines, "internal") if each.set == "256_3_4_2"]
-            assert max(each.used for each in smallest) <= 12 * 1024
+
+
+@pytest.mark.parametrize(
+    ("compiler", "chosen"),
+    [
+        ("arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -mfloat-abi=hard", "clean"),  # Only floats.
+        ("arm-none-eabi-gcc -mcpu=cortex-m7 -mthumb -mfloat-abi=soft", "clean"),
+        ("arm-none-eabi-gcc -mcpu=cortex-m7 -mthumb -mfloat-abi=hard", "fft"),
+        ("clang --target=riscv32 -march=rv32imf", "clean"),
+        ("clang --target=riscv64 -march=rv64gc", "fft"),
+        ("clang --target=s390x-linux-gnu", "fft"),
+    ],
+)
+def test_the_portable_code_is_fft_where_doubles_are_in_hardware(compiler, chosen):
+    need(compiler.split()[0])
+    found = library._implementations(library.any_toolchain(compiler, None), None)
+    assert [each.name for each in found] == [chosen]
+
+
+def test_the_clean_library(tmp_path):
+    prefix = build(tmp_path, "--impl", "clean", "--cflags=-O2")
+    for _, lines in probe(prefix, tmp_path, {"clean": ()}):
+        check_wipe(lines, 24)
+        smallest = [each for each in stacks(lines, "internal") if each.set == "256_3_4_2"]
+        assert max(each.used for each in smallest) <= 12 * 1024
 
 
 @pytest.mark.parametrize(("compiler", "level"), STACK_BUILDS)
@@ -274,9 +296,9 @@ def test_the_small_library(tmp_path, compiler, level):
     for _, lines in probe(prefix, tmp_path, {"small": ()}):
         spare = 2 if level == "-O0" else 0
         print(compiler, level, max(each.used for each in stacks(lines, "internal")))
-        check_wipe(lines, 13 + spare)
+        check_wipe(lines, 10 + spare)
         smallest = [each for each in stacks(lines, "public") if each.set == "256_3_4_2"]
-        assert max(each.used for each in smallest) < (8 + spare) * 1024
+        assert max(each.used for each in smallest) < (6 + spare) * 1024
     for kindi in SETS:
         test_loaded_keys(Api(prefix, prefix / "lib" / SHARED, kindi), kindi)
 
@@ -326,7 +348,7 @@ def test_cross_compiling_for_aarch64(tmp_path):
     ("option", "status", "advice"),
     [
         ("--cc=no-such-cc", 1, "not found"),
-        ("--impl=avx2", 2, "give clean or small"),
+        ("--impl=avx2", 2, "give clean, fft or small"),
         ("--cflags=-fno-such-flag", 2, "Check --cc and --cflags"),
     ],
 )

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from kembench.build.plan import common_includes
 from kembench.kindi import SOURCE
 from kembench.kindi.parameters import SETS
 from kindi.builds import BUILDS, compile_file, edited_sources
@@ -45,6 +46,13 @@ def test_unsupported_parameters_do_not_compile(name, file, old, new, message, tm
     source = edited_sources(tmp_path, "params.h", old, new)
     done = compile_file(source / name / file, SETS[2], name, "-fsyntax-only", source=source)
     assert done.returncode != 0 and message in done.stderr, done.stderr
+
+
+def test_fft_does_not_compile_where_doubles_are_emulated():
+    command = [need("arm-none-eabi-gcc"), "-mcpu=cortex-m4", "-fsyntax-only", *common_includes()]
+    command += [f"-I{SOURCE}", f"-I{SOURCE / 'fft'}", "-DKINDI_SET=256342", "-DKINDI_NAMESPACE=k"]
+    done = subprocess.run([*command, SOURCE / "fft" / "ntt.c"], capture_output=True, text=True)
+    assert done.returncode != 0 and "Use clean or small" in done.stderr
 
 
 # The optimiser deletes a call here only if it can prove that the call's condition is false.

@@ -58,7 +58,7 @@ static int32x4_t bound_reduce(int32x4_t a) {
  * have. */
 static void check_replacements(void) {
     const int32x4_t p = load_prime(), zero = vdupq_n_s32(0);
-    const int64_t largest = P * 58 / 100;
+    const int64_t largest = P * 59 / 100;
     for (int64_t x = INT32_MIN; x <= INT32_MAX; x += 65537) {
         const int32x4_t a = vdupq_n_s32((int32_t)x), value = vdupq_n_s32(x * 7919 % largest);
         const ntt_factor z = {value, barrett_quotient(value)};
@@ -81,6 +81,7 @@ static void check_replacements(void) {
 #define subtract bound_add
 #define multiply(a, z, lane, p) ((void)(p), bound_multiply(a, z, lane))
 #define multiply_add(sum, a, z, p) ((void)(z), (void)(p), bound_multiply_add(sum, a))
+#define multiply_narrow(...) vabsq_s32(multiply_narrow(__VA_ARGS__))
 #define reduce(a, p) bound_reduce(a)
 #define centre(a, p) vdupq_n_s32(KINDI_SUM_BOUND) /* It accepts any lane, as checked above. */
 #include "ntt.c"

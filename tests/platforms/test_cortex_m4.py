@@ -177,9 +177,9 @@ def test_ml_kem_has_the_stacks_that_pqm4_publishes(real_run):
     assert {entry["kat"] for entry in real_run.run["entries"]} == {"matched"}
 
 
-def test_small_kindi_is_a_default_only_on_this_target():
+def test_small_kindi_takes_the_place_of_fft_on_this_target():
     names = [{each.name for each in Selection([KINDI]).resolve(t)} for t in ("cortex-m4", "local")]
-    assert "small" in names[0] - names[1]
+    assert (names[0] - names[1], names[1] - names[0]) == ({"small"}, {"fft"})
 
 
 def test_small_kindi_meets_its_targets(real_run, tmp_path):
@@ -187,9 +187,9 @@ def test_small_kindi_meets_its_targets(real_run, tmp_path):
     clean, small = (
         values(real_run, KINDI, each, "executed_instructions") for each in ("clean", "small")
     )
+    assert max(stack.values()) <= 4096
     for operation in KEM_OPERATIONS:
-        assert stack[operation] <= 6 * 1024
-        assert small[operation] <= 2 * clean[operation]
+        assert small[operation] <= 3 * clean[operation]
     sized = run(tmp_path, "--kem", KINDI, "--impl", "small", "--cflags=-Os", "--measure", "size")
     assert sized.value(KINDI, "", "rom") <= 12 * 1024
 

@@ -73,6 +73,22 @@ KINDI_INLINE int32x4_t multiply(int32x4_t a, ntt_factor z, size_t lane, int32x4_
     return vreinterpretq_s32_u32(product);
 }
 
+/* The first level's two factors, hidden so that the compiler multiplies by them. */
+KINDI_INLINE int16x8_t load_first_factors(void) {
+    int16x8_t factors = {NTT_FIRST_FACTOR, NTT_SECOND_FACTOR};
+    __asm__("" : "+x"(factors));
+    return factors;
+}
+
+/* The exact products of half 0 or 1 of a with lane 0 or 1 of `factors`. */
+KINDI_INLINE int32x4_t multiply_narrow(int16x8_t a, size_t half, int16x8_t factors, size_t lane) {
+    if (half == 0) {
+        return lane == 0 ? vmull_laneq_s16(vget_low_s16(a), factors, 0)
+                         : vmull_laneq_s16(vget_low_s16(a), factors, 1);
+    }
+    return lane == 0 ? vmull_high_laneq_s16(a, factors, 0) : vmull_high_laneq_s16(a, factors, 1);
+}
+
 /* a mod P, as a - P * round(a / 2^26): at most 2^25 + (|a| / 2^26 + 1/2) (P - 2^26) < 0.51 P. */
 KINDI_INLINE int32x4_t reduce(int32x4_t a, int32x4_t p) {
     return vmlsq_s32(a, vrshrq_n_s32(a, 26), p);
@@ -84,7 +100,7 @@ KINDI_INLINE int32x4_t centre(int32x4_t a, int32x4_t p) {
     return vmlsq_s32(a, vrshrq_n_s32(vqdmulhq_n_s32(a, NTT_RECIPROCAL), 25), p);
 }
 
-/* The quotient z * 2^31 / P of a multiplier z below 0.58 P, off by less than 0.51. It uses
+/* The quotient z * 2^31 / P of a multiplier z below 0.59 P, off by less than 0.51. It uses
  * 2^31 / P = 32 - NTT_SHORTFALL / 2^31. */
 KINDI_INLINE int32x4_t barrett_quotient(int32x4_t z) {
     return vsubq_s32(vshlq_n_s32(z, 5), vqrdmulhq_n_s32(z, NTT_SHORTFALL));

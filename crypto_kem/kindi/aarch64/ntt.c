@@ -5,7 +5,8 @@
  *
  * "Level b" is the level whose butterflies join coefficients with indices that differ in bit b. The
  * first pass computes the levels above 4. The second computes levels 4 to 0 on one block of eight
- * vectors at a time.
+ * vectors at a time. The first level multiplies both halves, by two factors of 14 bits whose ratio
+ * is its root, so it needs no reduction. NTT_SCALE cancels the factor that this leaves.
  *
  * Bounds are on magnitudes, and a lane holds 31 P. Debug builds assert the bounds, and
  * tests/kindi/worst_case_aarch64.c runs this file on upper bounds in place of values, which shows
@@ -21,6 +22,7 @@
 #include "verify.h"
 
 #define BLOCKS (KINDI_N / 32) /* blocks of eight vectors in a polynomial */
+#define COLUMNS (16 / BLOCKS) /* vectors that the first pass takes from each block at a time */
 
 #define ASSERT_BOUND(v, count, multiple) ASSERT_LANES(int32_t, v, count, (multiple) * NTT_PRIME)
 
@@ -85,30 +87,47 @@ KINDI_INLINE void load_roots(ntt_factor *roots, const ntt_lanes *table, size_t c
     }
 }
 
+KINDI_INLINE int16x8_t load_columns(const int16_t *in) {
+    return COLUMNS == 2 ? vld1q_s16(in) : vcombine_s16(vld1_s16(in), vdup_n_s16(0));
+}
+
 /* The first pass: the levels above 4. Vector i of the output starts at out[i * stride]. */
 KINDI_INLINE void forward_top(int32_t *out, size_t stride, const poly *a, int32x4_t p) {
+    const int16x8_t factors = load_first_factors();
     ntt_factor roots[BLOCKS / 4];
     load_roots(roots, ntt_forward.top, BLOCKS);
-    for (size_t column = 0; column < 8; column++) {
-        int32x4_t v[BLOCKS];
+    KINDI_NO_UNROLL
+    for (const int16_t *in = a->c; in != a->c + 32; in += 4 * COLUMNS, out += COLUMNS * stride) {
+        int32x4_t v[COLUMNS][BLOCKS];
         KINDI_UNROLL
-        for (size_t i = 0; i < BLOCKS; i++) {
-            v[i] = vmovl_s16(vld1_s16(a->c + 32 * i + 4 * column));
+        for (size_t i = 0; i < BLOCKS / 2; i++) {
+            const int16x8_t low = load_columns(in + 32 * i);
+            const int16x8_t high = load_columns(in + 32 * i + KINDI_N / 2);
+            KINDI_UNROLL
+            for (size_t column = 0; column < COLUMNS; column++) {
+                const int32x4_t x = multiply_narrow(low, column, factors, 0);
+                const int32x4_t y = multiply_narrow(high, column, factors, 1);
+                v[column][i] = add(x, y);
+                v[column][i + BLOCKS / 2] = subtract(x, y);
+            }
         }
-#if KINDI_N == 512
-        level(v, BLOCKS, 8, roots, 1, p, true);
-#endif
-        level(v, BLOCKS, 4, roots, BLOCKS / 8, p, true);
-        level(v, BLOCKS, 2, roots, BLOCKS / 4, p, true);
-        level(v, BLOCKS, 1, roots, BLOCKS / 2, p, true);
         KINDI_UNROLL
-        for (size_t i = 0; i < BLOCKS; i++) {
-            vst1q_s32(out + (8 * i + column) * stride, v[i]);
+        for (size_t column = 0; column < COLUMNS; column++) {
+#if KINDI_N == 512
+            level(v[column], BLOCKS, 4, roots, 2, p, true);
+#endif
+            level(v[column], BLOCKS, 2, roots, BLOCKS / 4, p, true);
+            level(v[column], BLOCKS, 1, roots, BLOCKS / 2, p, true);
+        }
+        KINDI_UNROLL
+        for (size_t i = 0; i < COLUMNS * BLOCKS; i++) {
+            vst1q_s32(out + (8 * (i / COLUMNS) + i % COLUMNS) * stride,
+                      v[i % COLUMNS][i / COLUMNS]);
         }
     }
 }
 
-/* The second pass: levels 4 to 0 of one block. The output is below 4.9 P. */
+/* The second pass: levels 4 to 0 of one block. The output is below 5.5 P. */
 KINDI_INLINE void forward_block(int32x4_t v[8], const int32_t *in, size_t stride, size_t block,
                                 int32x4_t p) {
     const ntt_block *table = &ntt_forward.blocks[block];
@@ -123,10 +142,10 @@ KINDI_INLINE void forward_block(int32x4_t v[8], const int32_t *in, size_t stride
     level(v, 8, 1, roots, 4, p, true);
     level_in_lanes(v, table, 1, p, true);
     level_in_lanes(v, table, 0, p, true);
-    ASSERT_BOUND(v, 8, 4.9);
+    ASSERT_BOUND(v, 8, 5.5);
 }
 
-/* The output is below 0.58 P, and is scaled by 1/n for the inverse NTT. The transform works in
+/* The output is below 0.59 P, and is scaled by 1/n for the inverse NTT. The transform works in
  * place, so it leaves no buffer to wipe. */
 void ntt_prepare(ntt_secret *out, const poly *s) {
     ASSERT_COEFFICIENTS(s, -KINDI_P, KINDI_P);
@@ -139,7 +158,7 @@ void ntt_prepare(ntt_secret *out, const poly *s) {
         KINDI_UNROLL
         for (size_t i = 0; i < 8; i++) {
             const int32x4_t z = multiply(v[i], scale, EACH_LANE, p);
-            ASSERT_BOUND(&z, 1, 0.58);
+            ASSERT_BOUND(&z, 1, 0.59);
             int32_t *at = out->c + 8 * (8 * block + i);
             vst1q_s32(at, z);
             vst1q_s32(at + 4, barrett_quotient(z));
@@ -161,7 +180,7 @@ void ntt_transform(ntt_operand *out, const poly *a) {
     }
 }
 
-/* Each product is below 0.58 P, so a sum of L <= 5 products is below 2.9 P. */
+/* Each product is below 0.59 P, so a sum of L <= 5 products is below 2.95 P. */
 void ntt_multiply_add(ntt_sum *sum, const ntt_operand *a, const ntt_secret *s) {
     const int32x4_t p = load_prime();
     for (size_t block = 0; block < BLOCKS; block++) {
@@ -172,7 +191,7 @@ void ntt_multiply_add(ntt_sum *sum, const ntt_operand *a, const ntt_secret *s) {
             const ntt_factor z = {vld1q_s32(s->c + 2 * at), vld1q_s32(s->c + 2 * at + 4)};
             v[i] = multiply_add(vld1q_s32(sum->c + at), vld1q_s32(a->c + at), z, p);
         }
-        ASSERT_BOUND(v, 8, KINDI_L * 0.58);
+        ASSERT_BOUND(v, 8, KINDI_L * 0.59);
         KINDI_UNROLL
         for (size_t i = 0; i < 8; i++) {
             vst1q_s32(sum->c + 32 * block + 4 * i, v[i]);
@@ -180,7 +199,7 @@ void ntt_multiply_add(ntt_sum *sum, const ntt_operand *a, const ntt_secret *s) {
     }
 }
 
-/* Inverse levels 0 to 4 of one block, in place. Sums double at each level, so from 2.9 P three
+/* Inverse levels 0 to 4 of one block, in place. Sums double at each level, so from 2.95 P three
  * levels reach 24 P. The last level's sums are reduced, and two more levels leave less than 3.5 P.
  */
 KINDI_INLINE void inverse_block(int32_t *c, const ntt_block *table, int32x4_t p) {

@@ -8,6 +8,8 @@
 
 /* clang-format off */
 #define NTT_PRIME 67126273
+#define NTT_FIRST_FACTOR 32
+#define NTT_SECOND_FACTOR (8193) /* NTT_FIRST_FACTOR times the first root */
 #define NTT_RECIPROCAL 1073463352 /* 2^56 / P */
 #define NTT_SHORTFALL 17822193 /* 2^31 * (32 - 2^31 / P) */
 
@@ -27,8 +29,8 @@ typedef struct {
 } ntt_direction;
 
 #if KINDI_N == 256
-#define NTT_SCALE (-262212) /* 1/n */
-#define NTT_SCALE_QUOTIENT (-8388608)
+#define NTT_SCALE (4457348) /* 1 / (n * NTT_FIRST_FACTOR^2) */
+#define NTT_SCALE_QUOTIENT (142598144)
 static const ntt_direction ntt_forward = {{{{1, -2097440, 18929175, 32247945}, {32, -67100673,
     605576505, 1031666611}}, {{12774940, -10012736, 32705650, 12252071}, {408692059, -320324455,
     1046309372, 391964591}}}, {{{{{1, -12785581, 19528339, -7335382}, {32, -409032483, 624744780,
@@ -197,8 +199,8 @@ static const ntt_direction ntt_inverse = {{{{1, 2097440, -32247945, -18929175}, 
 #endif
 
 #if KINDI_N == 512
-#define NTT_SCALE (-131106) /* 1/n */
-#define NTT_SCALE_QUOTIENT (-4194304)
+#define NTT_SCALE (2228674) /* 1 / (n * NTT_FIRST_FACTOR^2) */
+#define NTT_SCALE_QUOTIENT (71299072)
 static const ntt_direction ntt_forward = {{{{1, -2097440, 18929175, 32247945}, {32, -67100673,
     605576505, 1031666611}}, {{12774940, -10012736, 32705650, 12252071}, {408692059, -320324455,
     1046309372, 391964591}}, {{-12785581, -24177133, -12111552, -13127240}, {-409032483, -773467607,

@@ -24,5 +24,6 @@ typedef struct {
 } ntt_sum;
 
 #define KINDI_XOF_WAYS 4
+#define KINDI_SUMS (KINDI_L + 1)
 
 #endif

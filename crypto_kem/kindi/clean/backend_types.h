@@ -21,5 +21,6 @@ typedef struct {
 } ntt_sum;
 
 #define KINDI_XOF_WAYS 1
+#define KINDI_SUMS (KINDI_L + 1)
 
 #endif

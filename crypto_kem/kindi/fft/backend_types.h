@@ -19,5 +19,13 @@ typedef fft_points ntt_secret;
 typedef fft_points ntt_sum;
 
 #define KINDI_XOF_WAYS 1
+#define KINDI_LOADS_PACKED
+
+/* For n = 512 a sum takes 4 KiB, and more than two would exceed the stack that kindi.h states. */
+#if KINDI_N == 512
+#define KINDI_SUMS 2
+#else
+#define KINDI_SUMS (KINDI_L + 1)
+#endif
 
 #endif

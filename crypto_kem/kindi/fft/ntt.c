@@ -21,8 +21,13 @@
 #include "backend.h"
 #include "compiler.h"
 #include "debug.h"
+#include "doubles.h"
 #include "ntt_tables.h"
 #include "verify.h"
+
+#if !defined(KINDI_HAS_DOUBLES)
+#error "fft takes constant time only with doubles in hardware. Use clean or small."
+#endif
 
 _Static_assert(FLT_RADIX == 2 && DBL_MANT_DIG >= 53, "the bound needs doubles of 53 bits");
 _Static_assert(KINDI_SUM_BOUND <= 1 << 25, "the bound and to_integer need this");
@@ -60,7 +65,10 @@ KINDI_INLINE complex_number point(const fft_points *c, size_t j) {
     return (complex_number){c->re[j], c->im[j]};
 }
 
+#define IS_FAR_FROM_SUBNORMAL(x) ((x) == 0 || (x) >= 0x1p-908 || (x) <= -0x1p-908)
+
 KINDI_INLINE void set_point(fft_points *c, size_t j, complex_number value) {
+    ASSERT(IS_FAR_FROM_SUBNORMAL(value.re) && IS_FAR_FROM_SUBNORMAL(value.im));
     c->re[j] = value.re;
     c->im[j] = value.im;
 }

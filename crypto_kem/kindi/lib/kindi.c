@@ -10,20 +10,20 @@
  * Unoptimised frames vary more between compilers, so they get a wider margin. A library of the
  * small implementation wipes only what each set needs, since the wipe is its deepest frame. */
 #if defined(KINDI_SMALL) && defined(__OPTIMIZE__)
-#define WIPED_KIB(small) (small)
+#define WIPED_BYTES(small_kib) ((small_kib) * 1024)
 #elif defined(KINDI_SMALL)
-#define WIPED_KIB(small) ((small) + 2)
+#define WIPED_BYTES(small_kib) (((small_kib) + 2) * 1024)
 #elif defined(__OPTIMIZE__)
-#define WIPED_KIB(small) 23
+#define WIPED_BYTES(small_kib) (24 * 1024 - 256)
 #else
-#define WIPED_KIB(small) 32
+#define WIPED_BYTES(small_kib) (32 * 1024)
 #endif
 
 /* Zeroes the stack below the caller, and returns `status`. KINDI's functions wipe their own
  * buffers; this also erases spilled registers and Keccak's stack frames. */
 #define DEFINE_WIPE(set, small_kib)                                                                \
     __attribute__((noinline)) static int wipe_##set(int status) {                                  \
-        enum { STACK_BYTES = WIPED_KIB(small_kib) * 1024 };                                        \
+        enum { STACK_BYTES = WIPED_BYTES(small_kib) };                                             \
         uint8_t used[STACK_BYTES];                                                                 \
         memset(used, 0, sizeof used);                                                              \
         __asm__ volatile("" : : "r"(used) : "memory");                                             \
@@ -99,8 +99,8 @@ const char *kindi_implementation(void) {
         return wipe_##set(choose_##set()->dec_loaded(ss, ct, key));                                \
     }
 
-DEFINE_SET(256_3_4_2, 7)
-DEFINE_SET(512_2_2_2, 10)
-DEFINE_SET(512_2_4_1, 11)
-DEFINE_SET(256_5_2_2, 9)
-DEFINE_SET(512_3_2_1, 12)
+DEFINE_SET(256_3_4_2, 5)
+DEFINE_SET(512_2_2_2, 8)
+DEFINE_SET(512_2_4_1, 8)
+DEFINE_SET(256_5_2_2, 6)
+DEFINE_SET(512_3_2_1, 9)

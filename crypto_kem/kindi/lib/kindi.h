@@ -53,8 +53,8 @@ extern "C" {
 /* The system's random generator failed; errno says why. */
 #define KINDI_ERROR_RANDOM (-2)
 
-/* The code chosen for this processor: "clean", "avx2", "aarch64" or "aarch64-sha3". It is "small"
- * in a library that was built from that implementation. */
+/* The code chosen for this processor: "avx2", "aarch64", "aarch64-sha3", "fft" or "clean". It is
+ * "small" in a library that was built from that implementation. */
 KINDI_API const char *kindi_implementation(void);
 
 /* KINDI-256-3-4-2, claimed for NIST category 3. */

@@ -9,6 +9,7 @@
 
 #define KINDI_XOF_WAYS 1
 #define KINDI_XOF_UNBUFFERED
+#define KINDI_SUMS 1
 
 typedef struct {
     int16_t c[KINDI_N];

@@ -18,7 +18,7 @@ def command(
     impl: Annotated[
         str | None,
         typer.Option(
-            help="Build it from one portable implementation: small or clean.",
+            help="Build it from one portable implementation: small, clean or fft.",
             show_default="the fastest for each processor",
         ),
     ] = None,

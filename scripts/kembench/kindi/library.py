@@ -21,7 +21,7 @@ from kembench.util.hashing import short_hash
 
 _LIB = SOURCE / "lib"
 _ABI = 1
-_PORTABLE = ("clean", "small")
+_PORTABLE = ("clean", "fft", "small")
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,14 @@ def _implementations(toolchain: Toolchain, only: str | None) -> list[_Implementa
     if only is not None:
         if only.lower() not in _PORTABLE:
             raise UsageError(
-                f"--impl {only}: give clean or small, or leave it out for the fastest code."
+                f"--impl {only}: give clean, fft or small, or leave it out for the fastest code."
             )
         return [_Implementation(only.lower(), only.lower())]
-    macros = _predefined(toolchain)
-    clean = _Implementation("clean", "clean")
+    macros = _predefined(toolchain, "-include", str(SOURCE / "fft" / "doubles.h"))
+    name = "fft" if "KINDI_HAS_DOUBLES" in macros else "clean"
+    portable = _Implementation(name, name)
     if "__x86_64__" in macros:
-        return [clean, _Implementation("avx2", "avx2", AVX2_FLAGS)]
+        return [portable, _Implementation("avx2", "avx2", AVX2_FLAGS)]
     if {"__AARCH64EL__", "__ARM_NEON"} <= macros:
         neon = _Implementation("aarch64", "aarch64")
         sha3 = replace(neon, name="aarch64-sha3")
@@ -81,7 +82,7 @@ def _implementations(toolchain: Toolchain, only: str | None) -> list[_Implementa
         if "__linux__" in macros and "__ARM_FEATURE_SHA3" in _predefined(toolchain, SHA3_FLAG):
             return [neon, sha3]
         return [neon]
-    return [clean]
+    return [portable]
 
 
 class _Build:

@@ -51,7 +51,7 @@ def sources(implementations: list[str]) -> list[SourceFile]:
         found += _either(4, in_c("", 4, *AVX2_FLAGS), wide, "avx512")
         return [*found, parts.ours("keccak_parallel.c", "-DKECCAK_WAYS=4", *AVX2_FLAGS)]
     found += _only(1, single)
-    if implementations in (["clean"], ["small"]):
+    if not any(name.startswith("aarch64") for name in implementations):
         return found
     if len(implementations) > 1:
         found += _either(2, in_c("", 2), _on_sha3(SHA3_FLAG), "best")

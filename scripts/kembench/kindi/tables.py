@@ -178,6 +178,8 @@ def _avx2() -> str:
 
 def _aarch64() -> str:
     prime = WIDE_PRIME
+    pairs = ((each, centred(each * roots(prime, 512)[1], prime)) for each in range(1, 1 << 14))
+    first, second = min(pairs, key=lambda pair: pair[0] + abs(pair[1]))
 
     def quotient(z: int) -> int:
         return rounded(z << 31, prime)
@@ -199,14 +201,16 @@ def _aarch64() -> str:
         return [vectors(roots(prime, 512)[: n // 32]), [block(i) for i in range(0, n, 32)]]
 
     def for_degree(n: int) -> Iterable[str]:
-        scale = centred(pow(n, -1, prime), prime)
-        yield f"#define NTT_SCALE ({scale}) /* 1/n */"
+        scale = centred(pow(n * first**2, -1, prime), prime)
+        yield f"#define NTT_SCALE ({scale}) /* 1 / (n * NTT_FIRST_FACTOR^2) */"
         yield f"#define NTT_SCALE_QUOTIENT ({quotient(scale)})"
         yield _define("ntt_direction ntt_forward", direction(n, 1))
         yield _define("ntt_direction ntt_inverse", direction(n, -1))
 
     preamble = f"""
         #define NTT_PRIME {prime}
+        #define NTT_FIRST_FACTOR {first}
+        #define NTT_SECOND_FACTOR ({second}) /* NTT_FIRST_FACTOR times the first root */
         #define NTT_RECIPROCAL {rounded(1 << 56, prime)} /* 2^56 / P */
         #define NTT_SHORTFALL {(32 << 31) - rounded(1 << 62, prime)} /* 2^31 * (32 - 2^31 / P) */
 
