@@ -36,14 +36,14 @@ def welch(pairs: Sequence[tuple[Observation, Observation]]) -> list[float]:
     """Two-sided p-values of Welch's t-test, with the variances that the intervals imply."""
     if not pairs:
         return []
-    from scipy import stats  # Slow to import, and one scheme needs no test.
+    from scipy.special import stdtr, stdtrit  # Slow to import, and one scheme needs no test.
 
-    moments = []
-    for value, margin, count in np.array(pairs, dtype=float).transpose(1, 2, 0):
-        deviation = margin / stats.t.ppf(1 - ALPHA / 2, count - 1) * np.sqrt(count)
-        moments += [value, deviation, count]
+    values, margins, counts = np.array(pairs, dtype=float).transpose(2, 1, 0)
+    variances = (margins / stdtrit(counts - 1, 1 - ALPHA / 2)) ** 2  # Of the two means.
+    variance = variances.sum(axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        found = stats.ttest_ind_from_stats(*moments, equal_var=False).pvalue
+        freedom = np.nan_to_num(variance**2 / (variances**2 / (counts - 1)).sum(axis=0), nan=1)
+        found = 2 * stdtr(freedom, -np.abs(values[0] - values[1]) / np.sqrt(variance))
     return [float(p) for p in np.nan_to_num(found, nan=1)]  # NaN is two equal exact values.
 
 

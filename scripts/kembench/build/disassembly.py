@@ -10,7 +10,7 @@ from kembench.build import binutils, libraries, symbols
 from kembench.build.plan import Program
 from kembench.util.hashing import digest
 
-_FUNCTION = re.compile(r"^([0-9a-f]+) <(.+)>:$", re.MULTILINE)
+_FUNCTION = re.compile(r"\n([0-9a-f]+) <(.+)>:(?=\n)")
 _INSTRUCTION = re.compile(r"^\s*([0-9a-f]+):\s+(\S.*)", re.MULTILINE)
 
 

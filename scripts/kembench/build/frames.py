@@ -3,6 +3,7 @@
 import bisect
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ OUTSIDE = "(shared libraries)"
 
 # The compiler's intrinsics and the C library's inline wrappers belong to whoever uses them.
 SYSTEM_HEADER = re.compile(r"(intrin\w*|arm_neon|_fortified|byteswap)\.h$")
+
+_CLONE = re.compile(r"(?<=\w)\.(constprop|isra|part|cold|lto_priv|llvm)\b.*")
 
 
 class Frame(NamedTuple):
@@ -33,22 +36,24 @@ Stack = tuple[Frame, ...]  # Innermost first.
 
 def short_name(name: str, program: Program) -> str:
     """A function's name without the scheme's prefix, or the suffix of a compiler's clone."""
-    name = re.sub(r"(?<=\w)\.(constprop|isra|part|cold|lto_priv|llvm)\b.*", "", name)
-    name = name.removeprefix(RENAMED)
+    name = _CLONE.sub("", name).removeprefix(RENAMED)
     prefix = program.spec.function_prefix
-    return re.sub(f"^_?{re.escape(prefix)}", "", name) if prefix else name
+    has_underscore = bool(prefix) and name.startswith(f"_{prefix}")
+    return name.removeprefix("_" * has_underscore + prefix)
 
 
 def parse_addr2line(listing: str) -> list[Stack]:
     """addr2line prints each address, then a function and a place for each level of inlining."""
-    stacks = []
-    for block in re.split(r"^0x[0-9a-f]+\n", listing, flags=re.MULTILINE)[1:]:
+
+    @cache
+    def stack(block: str) -> Stack:
         lines, frames = block.splitlines(), []
         for function, place in zip(lines[::2], lines[1::2], strict=False):
             found = re.match(r"(?!\?\?)(.*):(\d+)", place)
             frames.append(Frame(function, found[1], int(found[2])) if found else Frame(function))
-        stacks.append(tuple(frames))
-    return stacks
+        return tuple(frames)
+
+    return list(map(stack, re.split(r"\n0x[0-9a-f]+\n", "\n" + listing)[1:]))
 
 
 def parse_atos(listing: str) -> list[Stack]:
@@ -87,16 +92,18 @@ class Symboliser:
 
     def stacks(self, addresses: Iterable[int], *, intrinsics: bool = False) -> dict[int, Stack]:
         """For each address, the inlined functions there and then the function that holds them."""
-        holders = {address: self.symbol_at(address) for address in set(addresses)}
-        found: dict[int, Stack] = {address: (Frame(OUTSIDE),) for address in holders}
-        inside = sorted(address for address, symbol in holders.items() if symbol)
-        for address, stack in zip(inside, self._look_up(inside) if inside else [], strict=True):
+
+        @cache
+        def named(stack: Stack, holder: str) -> Stack:
             *inlined, outer = stack
             # Debug information may have no name for assembly; the symbol table always has.
             frames = [x for x in inlined if intrinsics or not SYSTEM_HEADER.search(x.file)]
-            frames.append(outer._replace(function=holders[address] or ""))
-            found[address] = tuple(
-                frame._replace(function=short_name(frame.function, self._program))
-                for frame in frames
-            )
+            frames.append(outer._replace(function=holder))
+            return tuple(x._replace(function=short_name(x.function, self._program)) for x in frames)
+
+        holders = {address: self.symbol_at(address) or "" for address in set(addresses)}
+        found: dict[int, Stack] = dict.fromkeys(holders, (Frame(OUTSIDE),))
+        inside = sorted(address for address, symbol in holders.items() if symbol)
+        for address, stack in zip(inside, self._look_up(inside) if inside else [], strict=True):
+            found[address] = named(stack, holders[address])
         return found

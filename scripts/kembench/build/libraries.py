@@ -63,7 +63,8 @@ def linked(program: Program) -> list[Library]:
         Library(_name(name), next((f for c in choices if (f := graph.folder / c).is_file()), None))
         for name, choices in commands.library_choices(command, folders)
     ]
-    given = [word for word in command if _FILE_NAME.search(word) and not word.startswith("-")]
+    objects = {str(each) for each in step.inputs if each in graph.steps}
+    given = [x for x in command if x not in objects and _FILE_NAME.search(x) and x[0] != "-"]
     files = [file for word in given if (file := graph.folder / word) not in graph.steps]
     found += [Library(_name(file.name), file) for file in files if file.is_file()]
     return [each for each in dict.fromkeys(found) if not _OF_THE_SYSTEM.match(each.name)]

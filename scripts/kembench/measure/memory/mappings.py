@@ -24,7 +24,7 @@ _ALLOCATING = re.compile(
 )
 _MALLOC = re.compile(r"(m|c|re|aligned_)alloc|posix_memalign")
 _CONSTRUCTORS = re.compile(rb"\.init_array|\.ctors|__mod_init_func|__init_offsets")
-_SYSTEM_CALL = re.compile(r"(syscall|sysenter|svc)\b|int\s+\$0x80")
+_SYSTEM_CALL = re.compile(r":\s+((syscall|sysenter|svc)\b|int\s+\$0x80)")
 
 
 @dataclass(frozen=True)
@@ -91,8 +91,8 @@ class MemoryCalls:
 
 def _hidden_from_painting(benchmark: Benchmark, files: list[Path], calls: list[str]) -> list[str]:
     plan, found = benchmark.program.plan, []
-    own = disassembly.of_scheme(benchmark.program)
-    if "syscall" in calls or any(_SYSTEM_CALL.match(each.text) for each in own):
+    own = (x for x in disassembly.functions(benchmark.program) if x.origin == "scheme")
+    if "syscall" in calls or any(_SYSTEM_CALL.search(each.listing) for each in own):
         found.append("the kernel directly")
     code = (lto.machine_code(plan.toolchain, file).read_bytes() for file in files)
     if any(map(_MALLOC.fullmatch, calls)) and any(map(_CONSTRUCTORS.search, code)):

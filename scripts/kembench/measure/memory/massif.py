@@ -6,7 +6,7 @@ never the peak. The peak of a process with the padding and no operation is then 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from kembench.measure import valgrind
@@ -19,7 +19,7 @@ from kembench.runner.benchmark import Benchmark
 _OPTIONS = ["--tool=massif", "--peak-inaccuracy=0", "--massif-out-file=%p", "--max-snapshots=200"]
 _SYSTEM_CALLS = ["--trace-syscalls=yes", "--log-file=log.%p"]
 _SNAPSHOT = re.compile(
-    r"^time=(\d+)\nmem_heap_B=(\d+)\nmem_heap_extra_B=(\d+)\nmem_stacks_B=(\d+)", re.MULTILINE
+    r"\ntime=(\d+)\nmem_heap_B=(\d+)\nmem_heap_extra_B=(\d+)\nmem_stacks_B=(\d+)"
 )
 _STACK_PADDING, _HEAP_PADDING = 24 << 10, 8 << 10  # As in profiling/valgrind.c.
 _RUNNER_HEAP = 10 << 10  # The most that the runner holds: its output buffer and thread data.
@@ -49,7 +49,7 @@ class Trace:
         sizes = [max(0, own - base) for own, base in zip(snapshot[1:], self.base[1:], strict=True)]
         return Snapshot(snapshot.instructions, *sizes)
 
-    @property
+    @cached_property
     def peak(self) -> Snapshot:
         return self._less_base(_peak(self.snapshots))
 
@@ -59,7 +59,7 @@ class Trace:
         held = self.base.heap - _HEAP_PADDING
         return held if held > _RUNNER_HEAP else self.at_start
 
-    @property
+    @cached_property
     def inside(self) -> list[Snapshot]:
         """The snapshots from inside the operation, counted from the first."""
         inside = [self._less_base(each) for each in self.snapshots if each.stack >= self.base.stack]
@@ -105,7 +105,8 @@ def measure(
     chosen = {name: [*worst[name], *further.get(name, [])] for name in worst}
     inputs = Inputs(valgrind.subject(benchmark), chosen)
     trace = partial(_trace, inputs, {name: len(each) for name, each in worst.items()})
-    both = trace("--stacks=yes")
+    # Only the heap's call sites need inlined functions, and reading them slows Valgrind's start.
+    both = trace("--stacks=yes", *["--read-inline-info=no"] * (not allocates and not further))
     allocates = allocates or any(each.peak.heap for own in both.values() for each in own)
     stacks = trace("--stacks=yes", "--heap=no") if allocates else both
     heaps = trace("--stacks=no") if allocates else both

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import cache
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -75,6 +76,7 @@ def weigh_paths(graph: CallGraph, locate: Locator) -> dict[CallPath, float]:
     return weights
 
 
+@cache
 def _permutation(name: str) -> str | None:
     kinds = shares.rules()["permutations"].items()
     return next((str(metric) for metric, patterns in kinds if shares.fits(patterns, name)), None)
@@ -144,10 +146,13 @@ def _withheld(operation: str) -> list[Quantity]:
 
 def _executed(text: str, graph: CallGraph, locate: Locator) -> int:
     """Callgrind's own total, less the few instructions of the runner. It needs no call graph."""
-    costs = [(cost, locate(f, at)) for f in graph for at, cost in graph[f].own.items()]
-    if sum(cost for cost, _ in costs) != callgraph.total(text):
+    costs: Counter[CallPath] = Counter()
+    for function, each in graph.items():
+        for address, cost in each.own.items():
+            costs[locate(function, address)] += cost
+    if costs.total() != callgraph.total(text):
         raise valgrind.CannotRun("the costs in Callgrind's file do not add up to its total")
-    return sum(cost for cost, path in costs if shares.within_scheme(path))
+    return sum(cost for path, cost in costs.items() if shares.within_scheme(path))
 
 
 def measure(benchmark: Benchmark) -> Findings:
@@ -156,6 +161,7 @@ def measure(benchmark: Benchmark) -> Findings:
     profiles = count_means(benchmark, _profile)
     graphs = {operation: callgraph.parse(each.text) for operation, each in profiles.items()}
 
+    @cache
     def is_ours(function: Function) -> bool:
         return PurePath(function.binary).name == PurePath(benchmark.runner.path).name
 
@@ -167,12 +173,12 @@ def measure(benchmark: Benchmark) -> Findings:
         if is_ours(function)
         for address in [*costs.own, *(call.site for call in costs.calls)]
     )
-    as_paths = {stack: shares.path_of(stack) for stack in set(stacks.values())}
+    paths = shares.paths_of(stacks)
 
     def locate(function: Function, address: int) -> CallPath:
         if is_ours(function):
             is_seeding = function.name == "generator_use_fast"  # With what is inlined in it.
-            return ((function.name, ""),) if is_seeding else as_paths[stacks[address]]
+            return ((function.name, ""),) if is_seeding else paths[address]
         return ((frames.OUTSIDE if function.name.startswith("0x") else function.name, ""),)
 
     findings, unsound = Findings(tables={"profiles.csv": []}), []

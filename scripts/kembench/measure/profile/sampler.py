@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,11 @@ class StackSeries(Repeated):
 
     def undisturbed(self, ratio: float | None) -> list[StackWindow]:
         """A window that was preempted has the same shares, since it stops the timer too."""
-        return [x for x in self.windows if sampling.probes_undisturbed(x.probes, ratio).any()]
+        probed = [window for window in self.windows if len(window.probes)]
+        if not probed:
+            return []
+        probes = np.concatenate([window.probes for window in probed], dtype=sampling.DTYPE)
+        return list(compress(probed, sampling.probes_undisturbed(probes, ratio)))
 
     def review(self, ratio: float | None) -> None:
         is_slow = 2 * self.nanoseconds > _SLOW_NANOSECONDS
@@ -136,7 +141,7 @@ class Sampler(Job[StackSeries]):
             for operation, windows in undisturbed.items()
         }
         addresses = (at for each in stacks.values() for _, stack in each for at in stack)
-        paths = {at: shares.path_of(stack) for at, stack in symboliser.stacks(addresses).items()}
+        paths = shares.paths_of(symboliser.stacks(addresses))
 
         findings, is_cut_short = Findings(tables={"profiles.csv": []}), False
         for operation, found in stacks.items():

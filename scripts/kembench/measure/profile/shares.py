@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from kembench.build.frames import Stack
@@ -39,14 +39,21 @@ def _group_of_site(site: Site) -> str | None:
     return None
 
 
+@lru_cache(maxsize=1 << 14)
 def group_of(path: CallPath) -> str:
     return next(filter(None, map(_group_of_site, path)), OTHER)
 
 
-def path_of(stack: Stack) -> CallPath:
-    return tuple((frame.function, frame.file.rpartition("/")[2]) for frame in stack)
+def paths_of(stacks: Mapping[int, Stack]) -> dict[int, CallPath]:
+    """By address. Many addresses have the same stack."""
+    found = {
+        stack: tuple((frame.function, frame.file.rpartition("/")[2]) for frame in stack)
+        for stack in set(stacks.values())
+    }
+    return {address: found[stack] for address, stack in stacks.items()}
 
 
+@lru_cache(maxsize=1 << 14)
 def within_scheme(path: CallPath) -> CallPath:
     """The part of a call path that lies in the scheme, without the runner's own functions."""
     runner = (index for index, (function, _) in enumerate(path) if _RUNNER.match(function))
