@@ -3,7 +3,7 @@
  *
  * It cycles through the calls of calls.h, in windows of about samples= call stacks with the probes
  * before and after each. NAME_sampling=windows,microseconds gives their number, and the mean time
- * between two stacks. */
+ * between two stacks. If a third number is 1, a window that begins disturbed stays empty. */
 #include <inttypes.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -147,11 +147,15 @@ static void kembench_sample_window(void *argument) {
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
 }
 
+static void sample_nothing(void *unused) {
+    (void)unused;
+}
+
 static void sample_job(struct job *job) {
     char name[64];
-    uint64_t plan[2] = {1, 100};
+    uint64_t plan[3] = {1, 100, 0};
     snprintf(name, sizeof name, "%s_sampling", job->operation->name);
-    option_numbers(name, plan, 2);
+    option_numbers(name, plan, 3);
     const long shortest = shortest_microseconds();
     microseconds = (long)plan[1] > shortest ? (long)plan[1] : shortest;
 
@@ -159,6 +163,12 @@ static void sample_job(struct job *job) {
     for (uint64_t left = plan[0]; left > 0; left--) {
         struct call *first = kembench_next_call(&window);
         call_begin(job, first);
+        if (plan[2] && measurement_began_disturbed(&first->measurement)) {
+            taken = 0;
+            measurement_take(&first->measurement, sample_nothing, NULL);
+            print_window(job->operation->name, &first->measurement);
+            continue;
+        }
         sigaction(
             SIGALRM,
             &(struct sigaction){.sa_sigaction = on_timer, .sa_flags = SA_SIGINFO | SA_RESTART},
@@ -167,6 +177,9 @@ static void sample_job(struct job *job) {
         restore_alarm();
         print_window(job->operation->name, &first->measurement);
         memset(traces, 0, (size_t)taken * sizeof *traces);
+    }
+    if (window.made == 0) { /* check_job needs its outputs. */
+        job->operation->run(&job->measured.each->args);
     }
 }
 

@@ -77,6 +77,10 @@ bool measurement_begin(struct measurement *measurement) {
     return begins;
 }
 
+bool measurement_began_disturbed(const struct measurement *measurement) {
+    return highest_ratio > 0 && !are_undisturbed(measurement->before);
+}
+
 void measurement_await(struct measurement *measurement) {
     time_preempted(); /* What came before must not count against the call. */
     while (!measurement_begin(measurement)) {

@@ -25,6 +25,9 @@ bool measurement_begin(struct measurement *measurement);
 /* Run those probes until measurement_begin returns true, with nothing in between. */
 void measurement_await(struct measurement *measurement);
 
+/* Whether the probes before it are known to show a disturbed core. */
+bool measurement_began_disturbed(const struct measurement *measurement);
+
 /* Time the work, and run the probes that follow it. */
 void measurement_take(struct measurement *measurement, void (*work)(void *), void *argument);
 

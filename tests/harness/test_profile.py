@@ -9,13 +9,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import kembench
 from kembench.build import frames
 from kembench.build.frames import Frame
+from kembench.measure import profile
 from kembench.measure.profile import aarch64, callgrind, sampler, shares
 from kembench.measure.profile.callgraph import Costs, Function
+from kembench.measure.time.calibration import Calibration
 from kembench.measure.valgrind import CannotRun
 from support import need
-from toys import BRIEF, run_toys
+from toys import BRIEF, catalogue, run_toys
 
 
 @pytest.fixture(scope="module")
@@ -137,6 +140,22 @@ def test_intervals_of_time_shares_allow_for_processes_that_differ():
 def test_time_shares_from_a_disturbed_core_are_noisy(is_undisturbed, status):
     stacks = [(process, ((name, ""),)) for process in range(6) for name in ["ntt", "pack"] * 60]
     assert {row.status for row in sampler.group_shares("", stacks, is_undisturbed)} == {status}
+
+
+def test_a_disturbed_core_is_sampled_only_as_much_as_a_noisy_result_needs(monkeypatch, tmp_path):
+    seen, group_shares = [], sampler.group_shares
+
+    def record(operation, stacks, is_undisturbed):
+        seen.append(({process for process, _ in stacks}, is_undisturbed))
+        return group_shares(operation, stacks, is_undisturbed)
+
+    monkeypatch.setattr(Calibration, "update", lambda self, *_: setattr(self, "ratio", 0.001))
+    monkeypatch.setattr(sampler, "group_shares", record)
+    monkeypatch.setattr(profile, "count_instructions", lambda *_: None)
+    for name, value in catalogue(tmp_path / "toys", {"toy": ["WORK"]}).items():
+        monkeypatch.setenv(name, value)
+    kembench.run(kem="toy", measure="profile", out=tmp_path / "out")
+    assert seen and all(each == (set(range(6)), False) for each in seen)
 
 
 SITES = st.tuples(st.sampled_from(["ntt", "pack", "shake128", "memcpy", "dec"]), st.just(""))

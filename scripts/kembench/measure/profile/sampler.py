@@ -100,18 +100,22 @@ class Sampler(Job[StackSeries]):
         """Run one process. A long operation gets a slower timer, and a window for each call."""
         workers, source, calls, options = self._workers, self._source, {}, {}
         workers.calibrate(source)
-        for operation, nanoseconds in ((each.operation, each.nanoseconds) for each in due):
+        for series in due:
+            operation, nanoseconds = series.operation, series.nanoseconds
             period = max(_SHORTEST_MICROSECONDS, nanoseconds // (1000 * _STACKS))
             in_a_window = max(_STACKS_IN_A_WINDOW, nanoseconds // (1000 * period))
             most = _VARYING_INPUTS if self.benchmark.cost(operation).known_spread else _INPUTS
             count = min(most, source.most_inputs, max(2, 1000 * period * _STACKS // nanoseconds))
             calls[operation] = Calls([source.new() for _ in range(count)], nanoseconds)
-            options[f"{operation}_sampling"] = f"{math.ceil(_STACKS / in_a_window)},{period}"
+            # Disturbed windows serve only a noisy result, for which the first processes suffice.
+            plan = math.ceil(_STACKS / in_a_window), period, int(series.processes >= _PROCESSES)
+            options[f"{operation}_sampling"] = ",".join(map(str, plan))
         for answer in workers.ask("sample", source, calls, samples=_STACKS_IN_A_WINDOW, **options):
             series = self._series[answer["operation"]]
             probes = sampling.convert([[0, 0, 0, *answer["measurement"]]], workers.watch, 0)
             stacks = answer["anchor"], answer["stacks"], answer["has_link"]
-            series.windows.append(StackWindow(series.processes, probes, *stacks))
+            if answer["stacks"]:
+                series.windows.append(StackWindow(series.processes, probes, *stacks))
         workers.leave_if_disturbed(probes)
         for series in due:
             series.processes += 1
