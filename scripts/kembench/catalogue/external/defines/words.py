@@ -53,9 +53,11 @@ class Variables:
             if name not in active and self._steps < _MOST_STEPS and len(active) < 20:
                 values = self.expand(self.values.get(name, []), (*active, name))
             before, after = word.text[: match.start()], word.text[match.end() :]
-            if before or after:
-                values = values if values and len(word.text) < _MOST_CHARACTERS else [Word(UNKNOWN)]
             rests = self.expand([Word(after)], active) if after else [Word("")]
+            if before or after:
+                self._steps += len(values) * len(rests[:20])
+                is_small = len(word.text) < _MOST_CHARACTERS and self._steps < _MOST_STEPS
+                values = values if values and is_small else [Word(UNKNOWN)]
             found += [
                 Word(
                     before + value.text + rest.text, word.is_sure and value.is_sure and rest.is_sure
