@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+import kembench as package
+from kembench.measure import memory, valgrind
 from observed import planted
 from observed.planted import DEPTH
 from signatures import toy_signature
@@ -97,6 +99,27 @@ def test_a_leak_does_not_fill_the_board_however_long_the_checks_last(tmp_path):
     planted.kem(tmp_path / "leaks", **PORTABLE["invalid-leak"][2])
     results = planted.run(tmp_path, "--measure", "memory", "--target", "cortex-m4", seconds=2)
     assert results.value("leaks", "decaps", "leak") == DEPTH
+
+
+def test_a_trace_whose_baseline_moved_is_made_again(native, tmp_path, monkeypatch):
+    """On a busy machine the main thread may not yet be waiting when the first child starts."""
+    real, calls = valgrind.run, []
+
+    def late(*arguments, **options):
+        answers, texts = real(*arguments, **options)
+        calls.append(first := str(answers[0]["pid"]))
+        if len(calls) == 1:
+            texts[first] = re.sub(
+                r"(?<=stacks_B=)\d+", lambda x: str(int(x[0]) + 376), texts[first]
+            )
+        return answers, texts
+
+    monkeypatch.setattr(valgrind, "run", late)
+    monkeypatch.setattr(memory, "add_cached", lambda row, _, find: find(row).add_to(row))
+    folder = native.folder.parent / "plain"
+    summary = package.run(add=folder, kem="plain", measure="memory", out=tmp_path).summary
+    ram = summary.query("metric == 'ram' and operation == 'decaps'").value.item()
+    assert (ram, len(calls)) == (native.value("plain", "decaps", "ram"), 4)
 
 
 def test_only_the_plain_toy_fits(native):

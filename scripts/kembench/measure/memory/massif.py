@@ -22,6 +22,7 @@ _SNAPSHOT = re.compile(
     r"\ntime=(\d+)\nmem_heap_B=(\d+)\nmem_heap_extra_B=(\d+)\nmem_stacks_B=(\d+)"
 )
 _STACK_PADDING, _HEAP_PADDING = 24 << 10, 8 << 10  # As in profiling/valgrind.c.
+_MOST_TRIES = 4
 _RUNNER_HEAP = 10 << 10  # The most that the runner holds: its output buffer and thread data.
 
 
@@ -78,14 +79,20 @@ def _trace(inputs: Inputs, alone: dict[str, int], *options: str) -> dict[str, li
     """The traces of each operation. Those of the inputs that ran `alone` come first."""
     words = [*_OPTIONS, *_SYSTEM_CALLS, "--detailed-freq=1000000", "--threshold=0", *options]
     more = {f"{name}_alone": count for name, count in alone.items()}
-    (nothing, *answers), texts = valgrind.run(inputs, words, "massif", **more)
+    for _ in range(_MOST_TRIES):
+        answers, texts = valgrind.run(inputs, words, "massif", **more)
+        nothing, *_ = empty = [each for each in answers if each["operation"] == "nothing"]
+        if len({_peak(parse(texts[str(each["pid"])])).stack for each in empty}) == 1:
+            break
+    else:
+        raise valgrind.CannotRun("the runner's own stack did not stay the same")
     parent = texts["log." + re.findall(r"Parent PID: (\d+)", texts[f"log.{nothing['pid']}"])[0]]
     base_text = texts[str(nothing["pid"])]
     base = _peak(parse(base_text))
     if "--stacks=yes" in options and base.stack < _STACK_PADDING:
         raise valgrind.CannotRun("its start-up takes more memory than the runner's padding")
     traces = defaultdict(list)
-    for answer in answers:
+    for answer in (each for each in answers if each not in empty):
         text, log = texts[str(answer["pid"])], texts[f"log.{answer['pid']}"]
         calls = mappings.parse_trace(log, parent)
         traces[answer["operation"]].append(
