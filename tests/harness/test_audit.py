@@ -160,17 +160,11 @@ def test_kindi_is_clean(tmp_path, compiler):
     results = audit(tmp_path, "--kem", "kindi-*", "--cc", need(compiler), *levels)
     assert results.done.returncode == 0, results.done.stdout
     audited = [entry for entry in results.run["entries"] if len(entry["audited"]) == 6]
-    assert len({(entry["scheme"], entry["build"]) for entry in audited}) == 5 * 3
+    for name in ("clean", "fft"):
+        assert sum(entry["implementation"] == name for entry in audited) == 5 * 3
     counts = results.summary.query("unit == 'count'")
     assert len(counts) == 5 * len(audited)
     assert set(counts.value) == {0}
-
-
-def test_kindi_in_floating_point_is_clean(tmp_path):
-    chosen = "--kem", "kindi-256-3-4-2,kindi-512-2-4-1", "--impl", "fft"
-    results = audit(tmp_path, *chosen, "--cc", "cc", "--cc", need("clang"))
-    assert results.done.returncode == 0, results.done.stdout
-    assert list(results.summary.query("unit == 'count'").value) == [0] * 5 * 4
 
 
 @pytest.mark.skipif(own_architecture() != "x86_64", reason="the assembly is for x86-64")
