@@ -110,6 +110,7 @@ def test_what_is_not_a_run_raises(tmp_path):
 def test_importing_it_is_cheap_and_ranking_draws_nothing():
     code = (
         "import sys, kembench; assert 'pandas' not in sys.modules;"
+        "import kembench.cli.report_output;"
         "kembench.rank(sys.argv[1]); assert 'matplotlib' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code, ROOT / "results" / "example"], check=True)

@@ -11,7 +11,6 @@ from kembench.report.footnotes import Footnote
 from kembench.report.formats.latex import Float, Sections, TableStyle
 from kembench.report.formats.tex import prose
 from kembench.report.paper.classes import POINTS, POINTS_PER_INCH, DocumentClass
-from kembench.report.plots.style import PlotStyle, width
 from kembench.report.table import Cell, Column, Line, Table
 from kembench.util.text import code_point
 
@@ -22,19 +21,22 @@ _LEAST_FOR_TEXT = 0.13  # Of the width. A column of text is not wrapped to less.
 _SYMBOLS = "*†‡§¶‖"
 _AS_WIDE = dict.fromkeys(_SYMBOLS + "–µ", "0") | dict.fromkeys("×±−", "+")
 _CAPTION_AND_HEADER = 90
-_COMPUTER_MODERN = PlotStyle(0, ("cmr10",), POINTS)  # The widest of the classes' fonts.
+_COMPUTER_MODERN = "cmr10"  # The widest of the classes' fonts.
 _CMR8 = 1.0625  # How much wider its design for 8 points is than that for 10.
 _BOLD = 1.16
 
 
 @cache
 def _points(text: str, bold: bool = False) -> float:
+    from kembench.report.plots.style import PlotStyle, width  # matplotlib is slow to import.
+
+    style = PlotStyle(0, (_COMPUTER_MODERN,), POINTS)
     spelled = "".join(
         char if char.isascii() else _AS_WIDE.get(char) or code_point(char) for char in text
     )
     plain = re.sub(r"[^A-Za-z0-9 .,:;()\[\]/+*=-]", "M", spelled)
     # The two bars keep the space at either end, which the measure of the ink would leave out.
-    whole, bars = (width(each, style=_COMPUTER_MODERN) for each in (f"[{plain}]", "[]"))
+    whole, bars = (width(each, style=style) for each in (f"[{plain}]", "[]"))
     return (whole - bars) * POINTS_PER_INCH * _CMR8 * (_BOLD if bold else 1)
 
 
