@@ -30,7 +30,7 @@ CHOICE = $(call option,--kem,KEM) $(call option,--sig,SIG) $(call option,--impl,
 WHERE = $(call option,--target,TARGET)
 RUN = $(KEMBENCH) run $(CHOICE) $(WHERE) $(call option,--out,OUT) $(ARGS)
 
-.PHONY: bench memory profile audit gbench verify doctor lib test test-arm lint env setup clean
+.PHONY: bench memory profile audit gbench verify doctor lib app test test-arm test-app lint env setup clean
 .NOTPARALLEL:
 
 bench: env
@@ -55,11 +55,17 @@ doctor: env
 lib: env
 	@$(KEMBENCH) lib $(call option,--impl,IMPL) $(COMPILER) $(ARGS)
 
+app: env
+	@$(KEMBENCH) app $(CHOICE) $(call option,--out,OUT) $(ARGS)
+
 test: .venv/with-test
 	.venv/bin/python -m pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-arm: .venv/with-test
 	.venv/bin/python -m pytest tests/arm $(ARGS)
+
+test-app: .venv/with-test
+	.venv/bin/python -m pytest tests/app $(ARGS)
 
 lint: .venv/with-lint .venv/bin/actionlint
 	.venv/bin/python scripts/lint.py
@@ -68,7 +74,7 @@ env: .venv/ready
 
 # The only target that touches anything outside the checkout and the package caches.
 setup:
-	@sh platforms/setup.sh $(filter gbench test test-arm lint,$(MAKECMDGOALS)) \
+	@sh platforms/setup.sh $(filter gbench app test test-arm test-app lint,$(MAKECMDGOALS)) \
 		$(if $(filter cortex-m4 --target=cortex-m4,$(TARGET) $(ARGS)),cortex-m4)
 
 clean:

@@ -33,4 +33,7 @@ void generator_use_drbg(const uint8_t seed[KAT_SEED_BYTES]);
 void generator_use_shake(const uint8_t seed[KAT_SEED_BYTES]);
 void generator_use_shake0(const uint8_t seed[KAT_SEED_BYTES]);
 
+/* One of those three, by its name in META.yml: drbg, shake or shake0. */
+void generator_use_named(const char *name, const uint8_t seed[KAT_SEED_BYTES]);
+
 #endif

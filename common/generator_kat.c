@@ -73,3 +73,9 @@ void generator_use_shake(const uint8_t seed[KAT_SEED_BYTES]) {
 void generator_use_shake0(const uint8_t seed[KAT_SEED_BYTES]) {
     use_shake(seed, 0);
 }
+
+void generator_use_named(const char *name, const uint8_t seed[KAT_SEED_BYTES]) {
+    (strcmp(name, "shake") == 0    ? generator_use_shake
+     : strcmp(name, "shake0") == 0 ? generator_use_shake0
+                                   : generator_use_drbg)(seed);
+}

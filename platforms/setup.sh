@@ -1,7 +1,7 @@
 #!/bin/sh
 # Install the system packages that are missing, and no others.
 #
-#   sh platforms/setup.sh [gbench] [cortex-m4] [test] [test-arm] [lint]
+#   sh platforms/setup.sh [gbench] [cortex-m4] [app] [test] [test-arm] [test-app] [lint]
 #
 # Each `need` line names the packages for apt, Homebrew and Termux, then a command that succeeds if
 # they are not needed.
@@ -99,6 +99,18 @@ need_for_cortex_m4() {
     need qemu-system-arm qemu '' has qemu-system-arm
 }
 
+need_for_app() {
+    [ "$manager" = apt ] || die "the app is built on Linux, with Debian's or Ubuntu's packages."
+    need clang '' '' has clang
+    need 'gcc-aarch64-linux-gnu libc6-dev-arm64-cross' '' '' \
+        compiles stdio.h aarch64-linux-gnu-gcc -static
+    need qemu-user '' '' has qemu-aarch64
+    need default-jdk-headless '' '' has javac
+    need maven '' '' has mvn
+    need 'aapt zipalign apksigner' '' '' has aapt zipalign apksigner
+    need android-framework-res '' '' test -s /usr/share/android-framework-res/framework-res.apk
+}
+
 need_for_tests() {
     need_for_gbench
     need git git git has git
@@ -141,6 +153,8 @@ need_for_arm_tests() {
 
 need_for_lint() {
     need_for_tests
+    [ "$manager" != apt ] || need_for_app
+    need checkstyle checkstyle '' has checkstyle
     need shellcheck shellcheck shellcheck has shellcheck
     need 'rustfmt rust-clippy' '' '' has rustfmt cargo-clippy
 }
@@ -214,10 +228,11 @@ for purpose; do
     case $purpose in
     gbench) need_for_gbench ;;
     cortex-m4) need_for_cortex_m4 ;;
+    app | test-app) need_for_app ;;
     test) need_for_tests ;;
     test-arm) need_for_arm_tests ;;
     lint) need_for_lint ;;
-    *) die "cannot set up '$purpose'. The choices are gbench, cortex-m4, test, test-arm and lint." ;;
+    *) die "cannot set up '$purpose'. Choose gbench, cortex-m4, app, test, test-arm, test-app or lint." ;;
     esac
 done
 

@@ -91,3 +91,15 @@ shellcheck:
   apt: sudo apt-get install shellcheck
   brew: brew install shellcheck
   termux: pkg install shellcheck
+jdk:
+  apt: sudo apt-get install default-jdk-headless
+mvn:
+  apt: sudo apt-get install maven
+aapt:
+  apt: sudo apt-get install aapt android-framework-res
+zipalign:
+  apt: sudo apt-get install zipalign
+apksigner:
+  apt: sudo apt-get install apksigner
+checkstyle:
+  apt: sudo apt-get install checkstyle

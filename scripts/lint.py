@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from kembench.android import jars, libraries
 from kembench.build.plan import common_includes, harness_flags
 from kembench.build.symmetric import candidates, code, parts
 from kembench.catalogue import packages
@@ -143,12 +144,23 @@ def glue() -> Iterator[Command]:
     yield from check_c(headers, [*flags, "-Icommon/liboqs"], "x86_64")
 
 
+def app() -> Iterator[Command]:
+    """The tests' Java is compiled with the same warnings by tests/app, which has its libraries."""
+    sources = [Path(name) for name in tracked("platforms/android/*.c", "tests/app/*.c")]
+    flags = [*harness_flags(), *libraries.jni_includes()]
+    yield from check_c(sources, flags, "aarch64")
+    javac: Command = ["javac", "--release", "8", "-encoding", "UTF-8", "-Werror"]
+    javac += ["-Xlint:all,-options,-classfile", "-d", paths.build_dir() / "lint"]
+    yield [*javac, "-cp", jars.locate("android"), *tracked("platforms/*.java")]
+    yield ["checkstyle", "-c", ".checkstyle.xml", *tracked("*.java")]
+
+
 def commands() -> Iterator[Command]:
     yield ["ruff", "check", "."]
     yield ["ruff", "format", "--check", "."]
     yield ["mypy"]
     yield ["lint-imports", "--no-cache"]
-    yield ["clang-format", "--dry-run", "--Werror", *tracked("*.c", "*.h", "*.cc")]
+    yield ["clang-format", "--dry-run", "--Werror", *tracked("*.c", "*.h", "*.cc", "*.java")]
     yield ["shellcheck", *tracked("*.sh", ".ci/run", "tests/arm/cc", "tests/arm/init")]
     yield ["actionlint", *tracked(".github/workflows/*.yml")]
     yield ["rustfmt", "--check", "--edition=2021", *tracked("*.rs")]
@@ -163,6 +175,7 @@ def commands() -> Iterator[Command]:
     yield from wrappers()
     yield from symmetric()
     yield from glue()
+    yield from app()
 
 
 def passes(command: Command) -> bool:

@@ -26,7 +26,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: make setup test
-      - run: make setup lint
+      - run: make setup lint app
         if: matrix.os == 'ubuntu-24.04'
       - name: Run the benchmark from the wheel, away from the checkout
         run: |

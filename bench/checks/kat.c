@@ -46,15 +46,12 @@ static void take_message(const struct kat_input *input, struct arguments *args) 
 }
 
 static void reseed(const uint8_t *seed, size_t length) {
-    const char *name = option_text("generator", "drbg");
     if (option_text("own_seed", NULL) != NULL && kembench_reseed != NULL) {
         kembench_reseed(seed, length);
     } else if (length != KAT_SEED_BYTES) {
         fail(FAILED_USAGE, "a seed takes %d bytes in hexadecimal", KAT_SEED_BYTES);
     } else {
-        (strcmp(name, "shake") == 0    ? generator_use_shake
-         : strcmp(name, "shake0") == 0 ? generator_use_shake0
-                                       : generator_use_drbg)(seed);
+        generator_use_named(option_text("generator", "drbg"), seed);
     }
 }
 

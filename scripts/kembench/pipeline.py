@@ -3,25 +3,21 @@
 import shlex
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime, timezone
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 from kembench.analysis import security
-from kembench.catalogue import packages
 from kembench.kindi import failure_rates
 from kembench.measure.options import TimingOptions
 from kembench.measure.session import Measurement, Session
 from kembench.model.failure import as_failure
-from kembench.model.run import RunInfo
+from kembench.model.run import now
 from kembench.model.status import Status
 from kembench.results import claim
 from kembench.results.write import Writer
 from kembench.runner.benchmark import Benchmark
-from kembench.runner.matrix import BuildMatrix, BuildOptions, open_matrix
+from kembench.runner.matrix import BuildOptions, open_matrix
 from kembench.targets.base import ConnectionLost
-from kembench.util import paths, tools
 from kembench.util.console import say
 from kembench.util.errors import KembenchError
 
@@ -44,37 +40,6 @@ class FinishedRun(NamedTuple):
     @property
     def exit_status(self) -> int:
         return 130 if self.interrupted else int(self.failed or bool(self.problems))
-
-
-def _now() -> str:
-    return datetime.now(timezone.utc).isoformat(timespec="seconds")
-
-
-def _commit() -> str:
-    if paths.INSTALLED:
-        return (paths.ROOT / "COMMIT").read_text().strip()
-    if not (paths.ROOT / ".git").exists():
-        return ""
-    return tools.answer(
-        "git", "-C", str(paths.ROOT), "describe", "--always", "--dirty", "--abbrev=12"
-    )
-
-
-def _describe(matrix: BuildMatrix, measured: list[Measurement], command: list[str]) -> RunInfo:
-    signs = any(each.implementation.primitive.has_messages for each in matrix.benchmarks)
-    return RunInfo(
-        kembench=version("kembench"),
-        commit=_commit(),
-        command=command,
-        started=_now(),
-        measured=[each.name for each in measured],
-        message_bytes=matrix.message_bytes if signs else None,
-        machine=matrix.target.machine,
-        builds=matrix.builds,
-        packages={name: packages.versions()[name] for name in sorted(matrix.packages)},
-        schemes={each.entry.scheme: each.implementation.info for each in matrix.benchmarks},
-        entries=[each.entry for each in matrix.benchmarks],
-    )
 
 
 @dataclass
@@ -123,7 +88,7 @@ class _Run:
             if not benchmark.verified:
                 benchmark.entry.status = Status.INTERRUPTED
         info.failure_rates = info.failure_rates or failure_rates.of(info.schemes)
-        info.notes, info.finished = matrix.notes, _now()
+        info.notes, info.finished = matrix.notes, now()
         info.interrupted = self.done < len(self.measurements)
         results = []
         for benchmark in matrix.benchmarks:
@@ -151,9 +116,9 @@ def run(request: Request, out: Path | None, command: list[str]) -> FinishedRun:
     """Whatever ends it early, what was measured is saved. The results record `command`."""
     build, measurements, timing = request
     claim.check_free(out)
-    shown = shlex.join(command)
+    shown, names = shlex.join(command), [each.name for each in measurements]
     with open_matrix(build, shown) as matrix, claim.claimed(out, shown) as folder:
-        session = Session(matrix, _describe(matrix, measurements, command), timing)
+        session = Session(matrix, matrix.describe(names, command), timing)
         current = _Run(session, measurements, Writer(folder))
         interrupted, problems = False, []
         try:

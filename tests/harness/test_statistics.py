@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import trim_mean
 
 from kembench.measure.options import STATISTICS
-from kembench.measure.time.statistics import estimate, point
+from kembench.util.statistics import estimate, point
 
 VALUES = st.lists(st.floats(1, 1e9), min_size=4, max_size=60).map(np.array)
 

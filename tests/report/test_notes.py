@@ -95,7 +95,7 @@ def test_the_registry_describes_every_stored_metric(folder):
     for name, unit in stored.itertuples(index=False):
         metric = metrics.find(name)
         assert name in metrics.KNOWN or metric.cores
-        assert metric.unit == unit or (not metric.unit and unit in ("est-cycles", "ticks"))
+        assert metric.unit == unit or (not metric.unit and unit in ("est-cycles", "ticks", "ns"))
 
 
 def test_a_rate_ranks_highest_first(cli, tmp_path):

@@ -47,7 +47,7 @@ def test_each_version_keeps_its_values_notes_and_causes_of_noise(version):
 def test_only_the_upgrade_and_the_reader_know_a_format_version():
     files = (ROOT / "scripts" / "kembench").rglob("*.py")
     knowing = {path.name for path in files if "format_version" in path.read_text()}
-    assert knowing == {"run.py", "read.py", "upgrade.py"}
+    assert knowing == {"run.py", "read.py", "upgrade.py", "app_file.py"}
 
 
 @pytest.mark.parametrize(

@@ -93,13 +93,24 @@ class Graph:
         self._built: set[Path] = set()
         self._logs: dict[Path, str] = {}  # Of the targets that could not be built.
 
-    def add(self, output: Path, inputs: Iterable[Path], command: Sequence[Word]) -> Path:
-        step = Step(list(inputs), list(map(str, command)))
+    def add(
+        self,
+        output: Path,
+        inputs: Iterable[Path],
+        command: Sequence[Word],
+        *,
+        is_compiler: bool = True,
+    ) -> Path:
+        step = Step(list(inputs), list(map(str, command)), is_compiler)
         _text(" ".join(step.command))
         if self.steps.get(output, step) != step:
             self._built.clear()
         self.steps[output] = step
         return output
+
+    def add_tool(self, output: Path, inputs: Iterable[Path], command: Sequence[Word]) -> Path:
+        """A step that runs no C compiler, and depends only on the files that it names."""
+        return self.add(output, inputs, command, is_compiler=False)
 
     def compile(self, output: Path, source: Path, compiler: Sequence[Word]) -> Path:
         if source.suffix == ".s":  # Not preprocessed, so it has no dependencies to record.

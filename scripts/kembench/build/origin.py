@@ -56,3 +56,14 @@ def describe(folder: Path, spec: BuildSpec, compiler: Sequence[Word]) -> SourceI
     commit, modified = _commit(folder, built)
     sha256 = hashlib.sha256(ascii(sorted(listed)).encode()).hexdigest()
     return SourceInfo(sha256=sha256, commit=commit, modified=modified)
+
+
+def own_commit() -> str:
+    """The commit of kembench itself, if that is known."""
+    if paths.INSTALLED:
+        return (paths.ROOT / "COMMIT").read_text().strip()
+    if not (paths.ROOT / ".git").exists():
+        return ""
+    return tools.answer(
+        "git", "-C", str(paths.ROOT), "describe", "--always", "--dirty", "--abbrev=12"
+    )

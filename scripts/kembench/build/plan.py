@@ -101,16 +101,21 @@ class Plan:
         )
         self.choice: code.Choice | None = None  # Under `fastest`, set it before adding programs.
         self._symmetric: dict[Kind, list[Path]] = {}
-        patterns = [*platform.runner_sources, "common/randombytes.c", "common/generator_*.c"]
-        sources = [source for each in patterns for source in sorted(paths.ROOT.glob(each))]
         renamed = "-DPQCRYPTO_RUST_randombytes=kembench_system_randombytes"
-        generator = [parts.pqclean("randombytes.c", renamed)] * platform.has_system_generator
-        self.harness = [*map(self.harness_object, sources), *self.objects_of(generator)]
+        system = [parts.pqclean("randombytes.c", renamed)] * platform.has_system_generator
+        self.generators = self._harness_objects("common/randombytes.c", "common/generator_*.c")
+        self.generators += self.objects_of(system)
+        self.harness = [*self._harness_objects(*platform.runner_sources), *self.generators]
 
-    def harness_object(self, source: Path) -> Path:
-        folder = self.graph.folder / "runner" / short_hash(self.harness_compiler)
-        output = folder / source.parent.name / f"{source.name}.o"
-        return self.graph.compile(output, source, self.harness_compiler)
+    def _harness_objects(self, *patterns: str) -> list[Path]:
+        return [self.harness_object(x) for each in patterns for x in sorted(paths.ROOT.glob(each))]
+
+    def harness_object(self, source: Path, *flags: Word) -> Path:
+        compiler = [*self.harness_compiler, *flags]
+        folder = self.graph.folder / "runner" / short_hash(compiler)
+        return self.graph.compile(
+            folder / source.parent.name / f"{source.name}.o", source, compiler
+        )
 
     def objects_of(self, sources: list[parts.SourceFile]) -> list[Path]:
         return parts.plan_objects(self.graph, self.compiler, sources)

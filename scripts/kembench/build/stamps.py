@@ -30,6 +30,7 @@ _INCLUDE_OPTIONS = ("-I", "-iquote", "-isystem", "-idirafter")
 class Step:
     inputs: list[Path]
     command: list[str]
+    is_compiler: bool = True  # It runs a C compiler, which can be asked what else it uses.
 
 
 def environment() -> list[str | None]:
@@ -71,6 +72,8 @@ class Stamps:
         """The files that a step read, or would read if they existed. None if that is unknown."""
         command, folder = commands.words(step.command), self._folder
         files = [*step.inputs, *commands.named_files(command, folder)]
+        if not step.is_compiler:
+            return sorted(set(map(str, files)))
         if "-MD" in command:
             if (depfile := Path(f"{output}.d")) not in files:
                 return None
@@ -99,7 +102,7 @@ class Stamps:
         state = [
             output.stat().st_mtime_ns,
             step.command,
-            self._identity((*commands.driver(step.command), *native)),
+            step.is_compiler and self._identity((*commands.driver(step.command), *native)),
             environment(),
             list(map(self._headers_in, folders)),
             "\n".join(map(self._digest, files)),

@@ -33,6 +33,7 @@ COMMANDS = {
     "audit": "audit",
     "gbench": "gbench",
     "lib": "lib",
+    "app": "android",
     "failure-rate": "failure_rate",
 }
 

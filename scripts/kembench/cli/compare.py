@@ -17,9 +17,9 @@ def command(
         list[str],
         typer.Argument(
             metavar="A B...",
-            help="Results folders, CSV files of a paper's values, published:kindi, "
-            "published:kpqclean, published:newhope or published:raspberry-pi. Each is compared "
-            "with the first.",
+            help="Results folders, files that the app saved, CSV files of a paper's values, "
+            "published:kindi, published:kpqclean, published:newhope or published:raspberry-pi. "
+            "Each is compared with the first.",
         ),
     ],
     fail_above: Annotated[

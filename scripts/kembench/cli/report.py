@@ -42,12 +42,18 @@ def table_names(tables: list[str] | None, more: list[str]) -> list[str]:
     return match_tables(tables + more)
 
 
+def _names_a_run(word: str) -> bool:
+    """Any other word that no option took names a table."""
+    return os.sep in word or Path(word, "run.json").exists() or Path(word).is_file()
+
+
 def command(
     context: typer.Context,
     folder: Annotated[
         Path,
         typer.Argument(
-            metavar="DIR...", help="A folder that `run` wrote, or one for each machine."
+            metavar="DIR...",
+            help="A folder of `run` or a file of the app, or one for each machine.",
         ),
     ],
     kem: options.Kem = None,
@@ -108,7 +114,7 @@ def command(
 ) -> None:
     """Make the rankings, tables, plots and report.html of a stored run, or of several."""
     limits = Limits.parse(max_stack, max_ram, max_rom)
-    others = [x for x in context.args if os.sep in x or Path(x, "run.json").exists()]
+    others = [x for x in context.args if _names_a_run(x)]
     more, folders = [x for x in context.args if x not in others], [folder, *map(Path, others)]
     names = tables + more if others and tables else table_names(tables, more)
     if paper is None and columns:

@@ -4,6 +4,8 @@ from pydantic import BaseModel
 
 BARE_METAL = "bare metal"  # The system of a machine that has none.
 CORTEX_M4 = "armv7e-m"  # The architecture of --target cortex-m4.
+# Android's thermal statuses, by their numbers.
+ANDROID_THROTTLING = ["none", "light", "moderate", "severe", "critical", "emergency", "shutdown"]
 
 
 class Machine(BaseModel):
@@ -20,6 +22,7 @@ class Machine(BaseModel):
     smt: str = ""
     virtual: bool = False
     emulated: bool = False
+    in_app: bool = False  # The Android app took the times, and not a runner.
     target: str = "local"
     core: int | None = None
     # In a virtual machine, a second core to time on while another guest disturbs the first.

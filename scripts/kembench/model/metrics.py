@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from kembench.model.primitive import PRIMITIVES, REJECTIONS, buffer_title, buffers
+from kembench.model.primitive import PRIMITIVES, REJECTIONS, Primitive, buffer_title, buffers
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 
@@ -87,6 +87,10 @@ _ALL = [
     *_time("loaded_time", COUNTER_UNIT, "time on a loaded key", "time", **_LOADED),
     *_time("loaded_wall", "ns", "wall time on a loaded key", "time", **_LOADED),
     *_time("cold_time", COUNTER_UNIT, "cold time", "cold", varies_if="input_dependent"),
+    *_time("java_time", "ns", "time seen from Java", "time"),
+    _of_timing("empty_call_time", "ns", "empty JNI call", is_time=True),
+    _of_timing("app_cpu_time", "ns", "the app's CPU time", is_time=True),
+    _of_timing("app_memory", "bytes", "the app's memory"),
     *(
         _of_timing(f"{x}_time", COUNTER_UNIT, x, is_time=True, varies_if=f"{x}_input_dependent")
         for x in REJECTIONS
@@ -165,3 +169,21 @@ def quantity(
 ) -> Quantity:
     """A value of a metric that has a unit of its own, with the ends of its interval if any."""
     return Quantity(operation, name, value, find(name).unit, status, *bounds)
+
+
+def totals(quantities: list[Quantity], primitive: Primitive) -> list[Quantity]:
+    """The operations share their processes, so their errors add as if wholly correlated."""
+
+    def add(values: list[float | None]) -> float | None:
+        return None if None in values else sum(value or 0 for value in values)
+
+    found = []
+    for metric in (each for each in KNOWN.values() if each.total):
+        names = primitive.with_loaded_form if metric.on_loaded_key else primitive.summed
+        parts = [x for x in quantities if x.metric == metric.name and x.operation in names]
+        if len(parts) == len(names):
+            status = Status.OK if all(each.status == Status.OK for each in parts) else Status.NOISY
+            value = add([each.value for each in parts])
+            low, high = add([each.low for each in parts]), add([each.high for each in parts])
+            found.append(Quantity("", metric.total, value, parts[0].unit, status, low, high))
+    return found

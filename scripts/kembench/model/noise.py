@@ -67,6 +67,16 @@ class Cause(str, Enum):
         "the time differs from one process to the next",
         "Raise --budget, or select fewer schemes.",
     )
+    FEW_ROUNDS = (
+        "few-rounds",
+        "the app was cancelled after too few rounds",
+        "Measure again, and keep the app in front until it has finished.",
+    )
+    ROUNDS_DIFFER = (
+        "rounds-differ",
+        "the time in the app differs from one round to the next",
+        "Let the phone cool, close other apps, and measure again.",
+    )
     UNKNOWN = (
         "unknown",
         "the cause is not known",

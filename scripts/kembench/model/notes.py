@@ -236,6 +236,17 @@ CALLERS_HIDDEN = _detail(
     about="profile",
 )
 
+IN_APP = _caution(
+    "in-app",
+    "The times of the {phone} were taken in an Android app, on any core and without probes for "
+    "disturbed calls. They are not ranked with a runner's.",
+    names_scheme=True,
+)
+SLOWED = _caution(
+    "slowed", "The {phone} reported {cause}, so its times may be too high.", names_scheme=True
+)
+ON_APP = {IN_APP, SLOWED}
+
 FIRST_CALL_DIFFERS = _detail(
     "first-call-differs",
     "The first call of {function} after its set-up differs from later ones, so only first calls "

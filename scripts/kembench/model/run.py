@@ -1,6 +1,7 @@
 """The record of one run, as a results folder stores it. docs/results.md describes each key."""
 
 from dataclasses import dataclass, field
+from datetime import datetime, timezone
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
@@ -17,6 +18,11 @@ from kembench.util.files import file_name
 FORMAT_VERSION = 4
 
 Keccak = Literal["common", "private", "outside", "unused"]
+
+
+def now() -> str:
+    """The time, as run.json has it."""
+    return datetime.now(timezone.utc).isoformat(timespec="seconds")
 
 
 class Quantity(NamedTuple):

@@ -13,6 +13,7 @@ from kembench.report import machines, method, setting
 from kembench.report.document import Chapter, Document
 from kembench.report.opening import best, findings, standing, trust
 from kembench.report.tables import (
+    app,
     audit,
     breakdown,
     checks,
@@ -46,7 +47,7 @@ _RANKING = (
 CHAPTERS = {
     "Ranks and limits": [subject, fit],
     "Security and standing": [security],
-    "Time": [speed, libraries, symmetric, variants, load, inner_functions, timing],
+    "Time": [speed, app, libraries, symmetric, variants, load, inner_functions, timing],
     "Sizes": [sizes],
     "Memory": [memory, breakdown],
     "Profiles": [profile],

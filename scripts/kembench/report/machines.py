@@ -38,6 +38,7 @@ def heading(letter: str, data: ReportData) -> str:
     words = _NOT_OF_THE_NAME.sub("", data.results.info.machine.cpu).split()
     if len(" ".join(words)) > _LONGEST_NAME:
         words = [word[:_LONGEST_NAME] for word in words[:1] + words[1:][-1:]]
+    words += ["(app)"] * data.results.info.machine.in_app
     return f"{letter}: {' '.join(words)}".removesuffix(": ")
 
 

@@ -35,6 +35,7 @@ _COUNTERS = {
 def processor(machine: Machine) -> str:
     name = " ".join(re.sub(r"\((R|TM)\)", "", machine.cpu).split())
     kind = "emulated" if machine.emulated else "virtual machine" * machine.virtual
+    kind = ", ".join(filter(None, [kind, "in an app" * machine.in_app]))
     return name + f" ({kind})" * bool(kind)
 
 
@@ -223,7 +224,14 @@ def _counting(data: ReportData, rows: list[Row], *, with_shares: bool) -> Iterat
     counts = known(row.value("samples", name) for row in rows for name in row.operations)
     samples = f" of {span(counts)} samples" * (with_shares and any(counts))
     yield f"Each time is the {data.statistic}{samples}."
-    if timing.repeats_inputs and not timing.iterations:
+    if info.machine.in_app:
+        yield (
+            "An Android app called the implementations through JNI, in rounds in which they took "
+            "turns, and no sample was discarded. An interval treats the round, not the sample, as "
+            "independent. The KATs and round trips ran on the phone, and the other checks ran on "
+            "the same objects when the app was built."
+        )
+    elif timing.repeats_inputs and not timing.iterations:
         yield (
             "An interval treats as one cluster the inputs that a pair of processes timed, or those "
             "of one key if that makes it wider."

@@ -19,6 +19,7 @@ _UNITS = {
 
 def _machine(run: RunInfo) -> str:
     traits = {"virtual": run.machine.virtual, "emulated": run.machine.emulated}
+    traits["in an app"] = run.machine.in_app
     held = [trait for trait, holds in traits.items() if holds]
     return run.machine.cpu + (f" ({', '.join(held)})" if held else "")
 
@@ -161,13 +162,14 @@ def provenance(data: ReportData) -> dict[str, str]:
             f"{timing.iterations} iterations": timing.iterations,
             f"took {timing.seconds:.1f} s": timing.seconds,
         }
+        seed = [] if host.in_app else [f"random seed {timing.seed}"]
         facts |= {
             "Counter": (
                 f"{timing.counter}. Reading it costs {timing.overhead:g} counts, which are "
                 f"subtracted. The smallest difference that it shows is {timing.step:g}."
             ),
             "Statistic": _statistic(data),
-            "Timing options": ", ".join([*filter(goals.get, goals), f"random seed {timing.seed}"]),
+            "Timing options": ", ".join([*filter(goals.get, goals), *seed]),
             "Counters that could not be used": _pairs(timing.refused),
         }
     facts["Packages"] = _pairs(run.packages)

@@ -4,6 +4,7 @@ import io
 import json
 import math
 import re
+import tempfile
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,9 +21,10 @@ from kembench.model import metrics
 from kembench.model.machine import Machine
 from kembench.model.run import FORMAT_VERSION, Entry, RunInfo
 from kembench.model.status import Status
-from kembench.results import columns, numbers, upgrade
+from kembench.results import app_file, app_run, columns, numbers, upgrade
 from kembench.results.columns import KEY_COLUMNS
 from kembench.results.sheet import Sheet, contents
+from kembench.results.write import Writer
 from kembench.util.errors import KembenchError, UsageError
 
 MAX_BYTES = 1 << 30  # Of one file, unpacked. A default run's largest is about 30 MB.
@@ -257,9 +259,11 @@ def _typed_numbers(cells: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
 
 
 def read(folder: Path) -> Results:
-    """The run in `folder`. Raises only if there is nothing at all to show."""
+    """The run in `folder`, or in the app's file. Raises only if there is nothing at all to show."""
     if folder.name in ("run.json", "summary.csv") and folder.is_file():
         folder = folder.parent
+    elif app_file.is_one(folder):
+        return _from_app(folder)
     if not any((folder / name).exists() for name in ("run.json", "summary.csv")):
         raise UsageError(_not_a_run(folder))
     problems: list[str] = []
@@ -270,9 +274,23 @@ def read(folder: Path) -> Results:
     return results
 
 
+def _from_app(file: Path) -> Results:
+    """The file is only read. Its reports go to a folder beside it."""
+    unpacked = app_run.unpack(app_file.load(file))
+    with tempfile.TemporaryDirectory() as scratch:
+        if problems := Writer(Path(scratch)).save(*unpacked):
+            raise KembenchError(problems[0])
+        results = read(Path(scratch))
+        results.load()
+    results.folder = file.with_name(f"{file.stem}-report")
+    return results
+
+
 def _not_a_run(folder: Path) -> str:
     if not folder.exists():
         return f"{folder} does not exist. Name a folder that `kembench run` wrote."
+    if folder.is_file():
+        return f"{folder} is neither a results folder nor a file that the app saved."
     runs = sorted(folder.glob("*/run.json"), key=lambda path: path.stat().st_mtime)
     cure = f"The newest run in it is {runs[-1].parent}." if runs else "`kembench run` writes one."
     return f"{folder} is not a results folder: it has no run.json and no summary.csv. {cure}"

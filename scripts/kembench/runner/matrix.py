@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
+from kembench.build import origin
 from kembench.build.plan import Plan, Program
 from kembench.build.symmetric import code, parts
 from kembench.build.toolchain import toolchains
@@ -16,7 +18,7 @@ from kembench.catalogue import packages
 from kembench.catalogue.selection import Selection
 from kembench.model.failure import Failure
 from kembench.model.primitive import DEFAULT_MESSAGE_BYTES, MOST_MESSAGE_BYTES
-from kembench.model.run import Entry, EntryResults
+from kembench.model.run import Entry, EntryResults, RunInfo, now
 from kembench.model.scheme import BuildSpec, Implementation
 from kembench.model.status import Status
 from kembench.model.symmetric import settings_named
@@ -258,6 +260,23 @@ class BuildMatrix:
         for benchmark in self.running:
             if benchmark.program.toolchain.symmetric.keeps_own:
                 borrowed.note(benchmark)
+
+    def describe(self, measured: list[str], command: list[str]) -> RunInfo:
+        """The start of a run.json. Its entries are the benchmarks' own, and change with them."""
+        signs = any(each.implementation.primitive.has_messages for each in self.benchmarks)
+        return RunInfo(
+            kembench=version("kembench"),
+            commit=origin.own_commit(),
+            command=command,
+            started=now(),
+            measured=measured,
+            message_bytes=self.message_bytes if signs else None,
+            machine=self.target.machine,
+            builds=self.builds,
+            packages={name: packages.versions()[name] for name in sorted(self.packages)},
+            schemes={each.entry.scheme: each.implementation.info for each in self.benchmarks},
+            entries=[each.entry for each in self.benchmarks],
+        )
 
     def show_logs(self) -> None:
         """Print what the logs of the failures add to their causes, for commands that write no

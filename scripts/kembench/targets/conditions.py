@@ -2,6 +2,7 @@
 
 import re
 
+from kembench.model.machine import ANDROID_THROTTLING
 from kembench.targets.base import Target
 from kembench.targets.linux import CPU, numbers
 
@@ -11,7 +12,6 @@ _MONITORS = "/sys/class/hwmon/hwmon*"
 _CPU_MONITORS = ("k10temp", "zenpower", "coretemp")  # The drivers of AMD's and Intel's sensors.
 _PI_FLAGS = ["under-voltage", "frequency capped", "throttled", "soft temperature limit"]
 _PI_SINCE_BOOT = 16  # Shifted by this much, each flag says whether it was ever set.
-_ANDROID_LEVELS = ["none", "light", "moderate", "severe", "critical", "emergency", "shutdown"]
 
 
 def _temperature(target: Target) -> dict[str, str]:
@@ -55,7 +55,7 @@ def of_android(thermal: str, battery: str) -> dict[str, str]:
     """Parse the output of `dumpsys thermalservice` and `dumpsys battery`."""
     found = {}
     if level := re.search(r"^Thermal Status: ([0-6])\b", thermal, re.MULTILINE):
-        found["throttling"] = _ANDROID_LEVELS[int(level[1])]
+        found["throttling"] = ANDROID_THROTTLING[int(level[1])]
     if tenths := re.search(r"^\s*temperature: (-?\d+)", battery, re.MULTILINE):
         found["battery temperature"] = f"{int(tenths[1]) / 10:.1f} °C"
     return found

@@ -11,6 +11,7 @@ from kembench.analysis.rows import Row, derive, described
 from kembench.catalogue.load import load as load_catalogue
 from kembench.model import metrics, notes
 from kembench.model.run import Entry, Quantity, TimingInfo
+from kembench.results import app_file
 from kembench.results.numbers import key
 from kembench.results.read import Results, read
 from kembench.util.errors import UsageError
@@ -37,7 +38,7 @@ class ComparedRun:
 
 
 def load(source: Results | str) -> list[ComparedRun]:
-    """`source` is a run, its folder, a CSV file, published:NAME or published:NAME/MACHINE."""
+    """`source` is a run, its folder or file, a CSV file, or published:NAME[/MACHINE]."""
     if isinstance(source, Results):
         return [_from_run(str(source.folder), source)]
     if source.lower().startswith("published:"):
@@ -49,7 +50,7 @@ def load(source: Results | str) -> list[ComparedRun]:
         return [run for run in runs if not machine or run.name.endswith(f"/{machine}")]
     path = Path(source)
     in_run = path.name in ("run.json", "summary.csv") and path.with_name("run.json").exists()
-    if path.is_dir() or in_run or not (path.suffix or path.exists()):
+    if path.is_dir() or in_run or app_file.is_one(path) or not (path.suffix or path.exists()):
         return [_from_run(source, read(path))]
     return _from_spreadsheet(source, source, Spreadsheet(path), library.Paper(citation=path.name))
 

@@ -29,7 +29,7 @@ class ColdTiming(TimedBenchmark):
             for series, verdict in verdicts.items()
         ]
         primitive = self.benchmark.implementation.primitives[0]
-        return found + summary.totals(found, primitive)
+        return found + metrics.totals(found, primitive)
 
 
 def _is_input_dependent(benchmark: Benchmark, operation: str) -> bool:

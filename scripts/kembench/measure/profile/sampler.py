@@ -20,12 +20,12 @@ from kembench.measure.rounds import Job, Repeated
 from kembench.measure.session import Session
 from kembench.measure.time import samples as sampling
 from kembench.measure.time.inputs import InputSource
-from kembench.measure.time.statistics import half_width
 from kembench.measure.time.workers import Calls, Workers
 from kembench.model import metrics, notes
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
+from kembench.util.statistics import half_width
 
 _PROCESSES = 6
 _LEAST_PROCESSES = 4  # For a share to be `ok`.

@@ -10,12 +10,12 @@ from kembench.measure.throughput.windows import LoadSeries, Rate
 from kembench.measure.time import summary
 from kembench.measure.time.conclusion import advise, workers_of
 from kembench.measure.time.inputs import InputSource
-from kembench.measure.time.statistics import Estimate
 from kembench.measure.time.workers import Workers
 from kembench.model import metrics
 from kembench.model.run import Quantity
 from kembench.model.status import Status
 from kembench.runner.benchmark import Benchmark
+from kembench.util.statistics import Estimate
 
 _NAME = "throughput"
 _WINDOW_SECONDS = 0.04

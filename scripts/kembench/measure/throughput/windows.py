@@ -13,10 +13,10 @@ from kembench.measure.time import samples as sampling
 from kembench.measure.time.counters import Stopwatch
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.samples import Samples
-from kembench.measure.time.statistics import estimate
 from kembench.measure.time.uncertainty import Interval
 from kembench.measure.time.workers import Workers
 from kembench.model.noise import Noise
+from kembench.util.statistics import estimate
 
 # A loaded machine also follows its temperature, and the disturbances that no probe saw.
 _BETWEEN_RUNS = 0.01

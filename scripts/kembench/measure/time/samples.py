@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kembench.measure.time.counters import LATENCY_PROBE_CYCLES, THROUGHPUT_PROBE_ADDS, Stopwatch
+from kembench.util.statistics import overhead
 
 Samples = NDArray[np.void]
 Mask = NDArray[np.bool_]
@@ -19,12 +20,6 @@ RATIO_TOLERANCE = 0.02
 DRIFT_TOLERANCE = 0.01  # For a call of up to a millisecond.
 _MOST_DRIFT = 0.03
 _PREEMPTION_TOLERANCE = 0.002  # Of the call's time.
-
-
-def _overhead(empty_laps: NDArray[np.float64]) -> float:
-    """The mean of the lower three quarters, which drops interrupts and blends a coarse timer's
-    steps. Each process measures its own: one value for a run would shift all its times alike."""
-    return float(np.sort(empty_laps)[: len(empty_laps) - len(empty_laps) // 4].mean())
 
 
 def _is_steady(samples: Samples) -> Mask:
@@ -46,7 +41,7 @@ def convert(rows: ArrayLike, watch: Stopwatch, process: int) -> Samples:
     count, ticks, instructions, empty_count, empty_ticks, preempted = table[:, 7:13].T
     samples["count"], samples["ticks"], samples["instructions"] = count, ticks, instructions
 
-    tick_overhead = _overhead(empty_ticks)
+    tick_overhead = overhead(empty_ticks)  # One value for a run would shift all its times alike.
     probes = np.maximum(table[:, 3:7].T - tick_overhead, 1)
     latencies, throughputs = probes[::2], probes[1::2]
     # In cycles for each add: 1/4 on a core that has four adders to itself.
@@ -61,7 +56,7 @@ def convert(rows: ArrayLike, watch: Stopwatch, process: int) -> Samples:
     samples["latency"] = np.where(steady, latencies.mean(axis=0), latencies.min(axis=0))
     samples["preempted"] = preempted / samples["ns"]
     samples["estimate"] = call_ticks * watch.scale * LATENCY_PROBE_CYCLES / samples["latency"]
-    samples["raw"] = np.maximum(count - _overhead(empty_count), 1)
+    samples["raw"] = np.maximum(count - overhead(empty_count), 1)
     samples["value"] = samples["estimate" if watch.unit == "est-cycles" else "raw"]
     return samples
 

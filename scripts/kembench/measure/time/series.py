@@ -15,10 +15,10 @@ from kembench.measure.time.counters import Stopwatch
 from kembench.measure.time.inputs import MOST_INPUTS, Input
 from kembench.measure.time.samples import Samples
 from kembench.measure.time.selection import KeptSamples
-from kembench.measure.time.statistics import Values, point
 from kembench.measure.time.uncertainty import Interval
 from kembench.model.noise import BETWEEN_RUNS, Noise
 from kembench.model.primitive import find_operation
+from kembench.util.statistics import Values, point
 from kembench.util.student import t_quantile
 
 # The nanoseconds of timed calls, and the most inputs, that one process gives to one operation.

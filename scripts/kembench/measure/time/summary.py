@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from kembench.measure.time.series import Series, Verdict
-from kembench.measure.time.statistics import QUANTILES, Estimate, point
 from kembench.model import metrics
-from kembench.model.primitive import LOADED_FORMS, REJECTIONS, Primitive
+from kembench.model.primitive import LOADED_FORMS, REJECTIONS
 from kembench.model.run import Quantity
 from kembench.model.status import Status
+from kembench.util.statistics import QUANTILES, Estimate, point
 
 
 def quantity(
@@ -99,21 +99,3 @@ def of_series(series: Series, verdict: Verdict) -> list[Quantity]:
             retired = kept["instructions"] - counter.instruction_overhead
             quantities.append(plain("instructions", point(retired, statistic)))
     return quantities
-
-
-def totals(quantities: list[Quantity], primitive: Primitive) -> list[Quantity]:
-    """The operations share their processes, so their errors add as if wholly correlated."""
-
-    def add(values: list[float | None]) -> float | None:
-        return None if None in values else sum(value or 0 for value in values)
-
-    found = []
-    for metric in (each for each in metrics.KNOWN.values() if each.total):
-        names = primitive.with_loaded_form if metric.on_loaded_key else primitive.summed
-        parts = [x for x in quantities if x.metric == metric.name and x.operation in names]
-        if len(parts) == len(names):
-            status = Status.OK if all(each.status == Status.OK for each in parts) else Status.NOISY
-            value = add([each.value for each in parts])
-            low, high = add([each.low for each in parts]), add([each.high for each in parts])
-            found.append(Quantity("", metric.total, value, parts[0].unit, status, low, high))
-    return found

@@ -9,6 +9,7 @@ from kembench.measure.time import summary
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.series import Series, Verdict
 from kembench.measure.time.workers import Calls, Workers
+from kembench.model import metrics
 from kembench.model.failure import Failure
 from kembench.model.run import Quantity
 from kembench.model.status import Status
@@ -108,4 +109,4 @@ class TimedBenchmark(Job[Series]):
 
     def quantities(self, verdicts: dict[Series, Verdict]) -> list[Quantity]:
         found = [each for pair in verdicts.items() for each in summary.of_series(*pair)]
-        return found + summary.totals(found, self.benchmark.implementation.primitive)
+        return found + metrics.totals(found, self.benchmark.implementation.primitive)

@@ -7,8 +7,8 @@ import numpy as np
 
 from kembench.measure.time.samples import Samples
 from kembench.measure.time.selection import KeptSamples
-from kembench.measure.time.statistics import Estimate, Values, estimate
 from kembench.model.noise import BETWEEN_RUNS
+from kembench.util.statistics import Estimate, Values, estimate
 
 # The most that a counter's steps can shift each statistic of a constant time, in steps.
 _ROUNDING = {"mean": 0.25, "iqm": 0.5}

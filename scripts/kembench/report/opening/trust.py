@@ -9,6 +9,7 @@ from statistics import median
 from kembench.analysis.ranking import half_width
 from kembench.analysis.report_data import ReportData
 from kembench.analysis.rows import Row, is_noisy
+from kembench.model import notes
 from kembench.model.noise import Cause
 from kembench.model.note import Level
 from kembench.model.run import Quantity
@@ -47,6 +48,8 @@ def sentences(data: ReportData) -> list[str]:
         if widths := [half_width(time) for time in times if time.low is not None]:
             sentence += f", and the typical 95% interval is ±{100 * median(widths):.1f}%"
         found[0] = f"{sentence}. {found[0]}"
+    of_app = (x for row in data.rows for x in row.notes if x.definition in notes.ON_APP)
+    found += dict.fromkeys(map(str, of_app))
     if noisy:
         causes = _causes(data)
         advice = Cause.UNKNOWN.cure
@@ -100,6 +103,8 @@ def _on_checks(data: ReportData) -> Iterator[str]:
 def command(data: ReportData) -> list[str]:
     """The words of a command that would give narrower intervals, if there is need of one."""
     words, timing = data.results.info.command, data.results.info.timing
+    if data.results.info.machine.in_app:
+        return []
     if not any(map(is_noisy, _times(data))):
         return _without(words, "--quick", "--budget") if timing and "--quick" in words else []
     causes = _causes(data)

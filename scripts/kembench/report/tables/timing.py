@@ -30,7 +30,9 @@ def significance(data: ReportData) -> Table:
                 cells |= numeric({"ratio": quotient, "p": p}, name)
             lines.append(Line(group.title, cells, [first, second]))
     timing, cluster = data.results.info.timing, "worker process"
-    if timing and timing.repeats_inputs:
+    if data.results.info.machine.in_app:
+        cluster = "round"
+    elif timing and timing.repeats_inputs:
         cluster = "cluster of inputs (group in samples.csv.gz)"
     caption = (
         "Neighbours in the ranking: the second's time over the first's, and the p-value of "
@@ -83,9 +85,10 @@ def intervals(data: ReportData) -> Table:
             | numeric({h: number(row.get(m, name), form) for h, (m, form) in further.items()})
         )
 
+    slices = "rounds" if data.results.info.machine.in_app else "processes"
     caption = (
         f"Each time in {data.unit} with its 95% interval, and what it rests on. The column slices "
-        "counts the processes that took the samples, and kept is the share of calls that were "
+        f"counts the {slices} that took the samples, and kept is the share of calls that were "
         "used. The raw mean is over all calls, kept or not."
     )
     return Table(caption, by_operation(data, ["time"], cells))

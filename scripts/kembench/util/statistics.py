@@ -101,3 +101,9 @@ def point(values: Values, statistic: str) -> float:
     return float(
         values.mean() if statistic == "mean" else np.quantile(values, QUANTILES[statistic])
     )
+
+
+def overhead(empty_laps: Values) -> float:
+    """What reading a timer costs: the mean of the lower three quarters, which drops interrupts and
+    blends a coarse timer's steps."""
+    return float(np.sort(empty_laps)[: len(empty_laps) - len(empty_laps) // 4].mean())

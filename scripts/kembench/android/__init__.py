@@ -1,0 +1,1 @@
+"""Build the Android app of platforms/android/. See docs/android.md."""
