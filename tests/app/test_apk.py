@@ -179,6 +179,8 @@ def test_what_cannot_make_an_app_is_refused_with_its_cure(tmp_path):
     (tmp_path / "file").write_text("kept")
     done = kembench("app", "--out", tmp_path / "file")
     assert (done.returncode, "Name the folder" in done.stderr) == (2, True)
+    done = kembench("app", "--symmetric", "fastest", "--out", tmp_path)
+    assert (done.returncode, "Use common or own" in done.stderr) == (2, True)
     done = kembench("app", "--suite", "signatures", "--category", "2", "--out", tmp_path)
     assert (done.returncode, "measures only KEMs" in done.stderr) == (1, True)
     done = kembench("app", "--out", tmp_path, env={"PATH": tmp_path})

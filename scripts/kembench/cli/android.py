@@ -14,6 +14,7 @@ def command(
     suite: options.Suite = None,
     category: options.Category = None,
     add: options.Add = None,
+    library: options.Library = None,
     cc: options.Cc = None,
     cflags: options.Cflags = None,
     symmetric: options.Symmetric = None,
@@ -27,7 +28,9 @@ def command(
 
     By default it has NewHope, KINDI and ML-KEM."""
     from kembench.android import apk, app, libraries
+    from kembench.catalogue.libraries import parse_prefixes
     from kembench.catalogue.selection import Selection
+    from kembench.model.symmetric import settings_named
     from kembench.runner.matrix import BuildOptions, open_matrix
     from kembench.util import paths
     from kembench.util.console import say
@@ -38,6 +41,10 @@ def command(
     folder = (out or paths.build_dir()).absolute()
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"--out {out} is a file. Name the folder that is to get kembench.apk.")
+    for each in (each for each in settings_named(symmetric or []) if each.is_chosen_by_timing):
+        raise UsageError(
+            f"--symmetric {each.name} chooses by timing, and no phone is here. Use common or own."
+        )
     apk.require_tools()
     request = BuildOptions(
         Selection(kem or [], impl or [], suite or [], category or [], add or []),
@@ -46,6 +53,7 @@ def command(
         app.TARGET,
         timeout,
         symmetric=symmetric or [],
+        prefixes=parse_prefixes(library or []),
     )
     with open_matrix(request) as matrix:
         app.build(matrix, folder / "kembench.apk", options.command_line())
