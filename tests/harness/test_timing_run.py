@@ -35,9 +35,12 @@ def test_the_raw_samples_give_every_time_again(sweep):
     kept = sweep.table("samples.csv.gz").query("kept == 1").groupby(["build", "operation"]).value
     times = sweep.summary[sweep.summary.metric.isin(["time", "reject_time"])]
     assert len(times) == 16
+    summary = sweep.summary.set_index(["build", "operation", "metric"]).value
     for row in times.itertuples():
         values = kept.get_group((row.build, row.operation if row.metric == "time" else "reject"))
-        assert row.value == pytest.approx(trim_mean(values, 0.25), abs=0.1, rel=1e-6)
+        flag = row.metric.replace("time", "input_dependent")  # Noise may set it, in so short a run.
+        cut = 0 if summary[row.build, row.operation, flag] else 0.25
+        assert row.value == pytest.approx(trim_mean(values, cut), abs=0.1, rel=1e-6)
         assert row.unit == sweep.run["timing"]["unit"]
         assert row.status in ("ok", "noisy")
 

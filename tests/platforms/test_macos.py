@@ -56,7 +56,7 @@ def test_the_runner_compiles_without_warnings(architecture, tmp_path):
     sources = [
         c for name in ("bench", "platforms", "profiling") for c in (ROOT / name).rglob("*.c")
     ]
-    sources = [source for source in sources if source.parent.name != "cortex-m4"]
+    sources = [source for source in sources if source.parent.name not in ("cortex-m4", "android")]
     assert sources
     for source in sources:
         command = [*compiler, "-c", source, "-o", tmp_path / "out.o"]

@@ -78,7 +78,7 @@ def plan(graph: Graph, files: dict[str, Path]) -> Path:
     """Plan a signed APK that also holds `files`, which are given by their names in it."""
     files, resources = {"classes.dex": _plan_dex(graph), **files}, _plan_resources(graph)
     whole, aligned, signed = (graph.folder / f"{x}.apk" for x in ("whole", "aligned", "signed"))
-    archive: list[Word] = [sys.executable, Path(__file__).with_name("archive.py"), whole, resources]
+    archive: list[Word] = [sys.executable, FOLDER / "archive.py", whole, resources]
     pairs = [word for name in files for word in (name, files[name])]
     graph.add_tool(whole, [resources, *files.values()], [*archive, *map(str, pairs)])
     graph.add_tool(aligned, [whole], [tools.require("zipalign"), "-f", "4", whole, aligned])
