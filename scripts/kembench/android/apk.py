@@ -1,12 +1,12 @@
 """Compile the app's Java, and package and sign it with its libraries."""
 
-import re
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
 from kembench.android import jars
 from kembench.android.libraries import FOLDER
+from kembench.build import releases
 from kembench.build.ninja import Graph, Word
 from kembench.util import paths, tools
 from kembench.util.errors import KembenchError
@@ -67,7 +67,7 @@ def _plan_dex(graph: Graph) -> Path:
 def _plan_resources(graph: Graph) -> Path:
     manifest, output = FOLDER / "AndroidManifest.xml", graph.folder / "resources.apk"
     release = version("kembench")
-    code = "".join(f"{int(each):02}" for each in re.findall(r"\d+", release)[:3]).lstrip("0")
+    code = "".join(f"{each:02}" for each in releases.numbers(release)).lstrip("0")
     command: list[Word] = [tools.require("aapt"), "package", "-f", "-0", "arsc", "-M", manifest]
     command += ["-S", FOLDER / "res", "-I", _FRAMEWORK, "-F", output]
     command += ["--version-name", release, "--version-code", code]

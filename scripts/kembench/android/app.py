@@ -1,6 +1,5 @@
 """From a selection of KEMs to an APK. Only code that has passed every check goes into it."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Callable
@@ -27,20 +26,16 @@ DEFAULT_SUITE, DEFAULT_KEMS = "newhope", ["kindi-*", "ml-kem-*"]
 _RECORDS_WITHOUT_KAT = 2
 
 
-def _leave_out(matrix: BuildMatrix, applies: Callable[[Benchmark], bool], why: str) -> None:
-    for benchmark in filter(applies, matrix.running):
-        benchmark.fail(Failure(Status.UNSUPPORTED, why))
-
-
 def _name(benchmark: Benchmark) -> str:
     """That of its library. Android's installer skips a file whose name has unusual characters."""
     return f"kem_{short_hash(benchmark.entry.key)}"
 
 
 def _link(matrix: BuildMatrix, system: Callable[[Plan], list[Path]]) -> dict[Benchmark, Program]:
+    systems = {plan: system(plan) for plan in matrix.plans}
     planned = {
         each: libraries.plan_library(
-            each.program, f"lib{_name(each)}.so", system(each.program.plan)
+            each.program, f"lib{_name(each)}.so", systems[each.program.plan]
         )
         for each in matrix.running
     }
@@ -67,7 +62,7 @@ def _known_answers(benchmark: Benchmark) -> dict[str, Any]:
     return {
         "generator": benchmark.program.spec.generator,
         "seeds": [each["seed"].hex() for each in records],
-        "sha256": hashlib.sha256(vectors.format_records(records).encode()).hexdigest(),
+        "sha256": vectors.sha256(records),
         "has_kat": entry.kat == "matched",
     }
 
@@ -97,10 +92,11 @@ def build(
     system: Callable[[Plan], list[Path]] = libraries.android_system,
 ) -> None:
     """`system` gives the C library of a build, as `plan_library` takes it."""
-    _leave_out(matrix, lambda x: x.implementation.primitive != KEM, "the app measures only KEMs")
+    for benchmark in (each for each in matrix.running if each.implementation.primitive != KEM):
+        benchmark.fail(Failure(Status.UNSUPPORTED, "the app measures only KEMs"))
     matrix.build()
     matrix.verify()
-    _leave_out(matrix, lambda x: x.runner.protects_registers, "it changes callee-saved registers")
+    matrix.require_kept_registers()
     linked = _link(matrix, system)
     description = _describe(matrix, command)
     if not matrix.running:

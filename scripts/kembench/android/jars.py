@@ -1,12 +1,12 @@
 """The pinned jars that the app is built with. Maven fetches them, by the user's own settings."""
 
-import hashlib
 import tempfile
 from pathlib import Path
 
 from kembench.util import paths, tools
 from kembench.util.console import say
 from kembench.util.errors import KembenchError
+from kembench.util.hashing import digest
 from kembench.util.text import last_lines
 
 DEPENDENCY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
@@ -30,7 +30,7 @@ def locate(name: str) -> Path:
                 f"Maven could not fetch {artifact}. The first build needs the network. Maven "
                 f"said:\n{last_lines(done.stdout + done.stderr)}"
             )
-        if hashlib.sha256(fetched.read_bytes()).hexdigest() != pinned["sha256"]:
+        if digest(fetched) != pinned["sha256"]:
             raise KembenchError(
                 f"The {artifact} that Maven fetched has another SHA-256 than the pinned one. "
                 "Remove it from ~/.m2/repository, and check the mirrors in ~/.m2/settings.xml."

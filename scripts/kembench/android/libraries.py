@@ -6,7 +6,7 @@ from pathlib import Path
 from kembench.android import jars
 from kembench.build.ninja import Word
 from kembench.build.plan import Plan, Program
-from kembench.build.toolchain import split_words
+from kembench.build.toolchain import compiler_words
 from kembench.util import paths
 from kembench.util.files import write_if_changed
 
@@ -16,7 +16,7 @@ PAGE_BYTES = 16 << 10  # Android 15 may have pages of this size.
 
 def compiler(given: str) -> str:
     """A value of --cc, as one for arm64 that leaves alone the register that Android reserves."""
-    words = [given] if Path(given).is_file() else split_words(given, "--cc")
+    words = compiler_words(given)
     is_clang = any("clang" in Path(word).name for word in words[:1])
     has_target = any(word.startswith(("--target", "-target")) for word in words)
     words += ["--target=aarch64-linux-gnu"] * (is_clang and not has_target)

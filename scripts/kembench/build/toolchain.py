@@ -110,6 +110,11 @@ def split_words(text: str, option: str) -> list[str]:
         raise UsageError(f"{option} '{text}': {error}. Balance the quotes.") from None
 
 
+def compiler_words(compiler: str) -> list[str]:
+    """The words of a value of --cc. A file's path is one word, even if it holds spaces."""
+    return [compiler] if Path(compiler).is_file() else split_words(compiler, "--cc")
+
+
 def _check_target(command: list[str], flags: list[str], target: Target) -> None:
     """Refuse a build for some other machine than the one that will run it."""
     machine = target.machine
@@ -130,7 +135,7 @@ def _check_target(command: list[str], flags: list[str], target: Target) -> None:
 
 
 def _toolchain(compiler: str, flags: str, target: Target) -> Toolchain:
-    words = [compiler] if Path(compiler).is_file() else split_words(compiler, "--cc")
+    words = compiler_words(compiler)
     if not words:
         raise UsageError("--cc is empty. Name a compiler, such as gcc or clang.")
     label = Path(words[0]).name

@@ -58,6 +58,11 @@ def format_records(records: list[KatRecord]) -> str:
     return "\n".join(texts)
 
 
+def sha256(records: list[KatRecord]) -> str:
+    """The hash of their text, as META.yml has it under `kats`."""
+    return hashlib.sha256(format_records(records).encode()).hexdigest()
+
+
 def from_runner(text: str, form: Form) -> list[KatRecord]:
     """The runner's records, under NIST's names and in NIST's order."""
     records = list(parse(text.replace("\nmessage =", "\nmsg =").splitlines(), "the runner"))

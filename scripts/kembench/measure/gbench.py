@@ -9,8 +9,6 @@ from pathlib import Path
 from kembench.build.ninja import Graph
 from kembench.build.plan import Program
 from kembench.measure.time import counters
-from kembench.model.failure import Failure
-from kembench.model.status import Status
 from kembench.runner.matrix import BuildMatrix
 from kembench.util import paths, sudo, tools
 from kembench.util.errors import KembenchError
@@ -44,8 +42,7 @@ def _plan_module(program: Program) -> Program:
 
 def run(matrix: BuildMatrix, program: Path, counter: str | None, arguments: list[str]) -> int:
     """Run Google Benchmark on the benchmarks that passed verification, and return its status."""
-    for benchmark in (each for each in matrix.running if each.runner.protects_registers):
-        benchmark.fail(Failure(Status.UNSUPPORTED, "it changes callee-saved registers"))
+    matrix.require_kept_registers()
     modules = {benchmark: _plan_module(benchmark.program) for benchmark in matrix.running}
     matrix.build_programs(modules.values(), "Linking modules")
     for benchmark, module in modules.items():

@@ -1,5 +1,6 @@
 """What each metric of summary.csv means. No other code reads a meaning out of a metric's name."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from typing import Any
 from kembench.model.primitive import PRIMITIVES, REJECTIONS, Primitive, buffer_title, buffers
 from kembench.model.run import Quantity
 from kembench.model.status import Status
+from kembench.util.statistics import Estimate
 
 COUNTER_UNIT = ""  # Stands for the unit of whichever counter the run has used.
 WORK = ("hashing", "arithmetic", "sampling", "packing", "other")  # As in profiling/rules.yml.
@@ -169,6 +171,17 @@ def quantity(
 ) -> Quantity:
     """A value of a metric that has a unit of its own, with the ends of its interval if any."""
     return Quantity(operation, name, value, find(name).unit, status, *bounds)
+
+
+def estimated(
+    operation: str, metric: str, found: Estimate, status: Status, counted_in: str = ""
+) -> Quantity:
+    """A value with its interval. `counted_in` is the counter's unit, for a metric without one."""
+    plain = Quantity(operation, metric, found.value, find(metric).unit or counted_in, status)
+    if math.isinf(found.half_width):
+        return plain
+    low, high = max(0.0, found.value - found.half_width), found.value + found.half_width
+    return plain._replace(low=low, high=high)
 
 
 def totals(quantities: list[Quantity], primitive: Primitive) -> list[Quantity]:

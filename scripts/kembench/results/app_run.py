@@ -15,7 +15,7 @@ from kembench.model.run import Entry, EntryResults, Quantity, RunInfo, TimingInf
 from kembench.model.status import Status
 from kembench.results import columns
 from kembench.results.app_file import Block, SavedEntry, SavedRun
-from kembench.util.statistics import QUANTILES, estimate, overhead
+from kembench.util.statistics import Estimate, distribution, estimate, overhead
 from kembench.util.text import listing
 
 PRECISION = 3  # The widest interval of a time that is ok, in percent.
@@ -109,9 +109,8 @@ def _time(
     error = math.hypot(found.half_width, timing.step / 2)
     allowed = max(PRECISION / 100 * found.value, timing.step)  # An empty call takes a few steps.
     is_ok = len(set(rounds)) >= LEAST_ROUNDS and error <= allowed
-    ends = (max(0, found.value - error), found.value + error) if math.isfinite(error) else ()
     status = Status.OK if is_ok else Status.NOISY
-    return Quantity(operation, metric, found.value, "ns", status, *ends)
+    return metrics.estimated(operation, metric, Estimate(found.value, error), status, "ns")
 
 
 def _noise(time: Quantity, rounds: int) -> Noise:
@@ -127,9 +126,7 @@ def _of_operation(
     native, java = (samples[samples["operation"] == each] for each in (name, f"java_{name}"))
     time, values = _time(name, "time", native, timing), native["value"]
     yield from (time, time._replace(metric="wall"), _time(name, "java_time", java, timing))
-    spread = {"mean": values.mean(), "sd": values.std() if len(values) > 1 else None}
-    spread |= {each: values.quantile(share) for each, share in QUANTILES.items()}
-    for each, value in spread.items():
+    for each, value in distribution(values.to_numpy(float)).items():
         yield Quantity(name, f"time_{each}", value, "ns", time.status)
     for metric, count in {"samples": len(values), "slices": native["slice"].nunique()}.items():
         yield metrics.quantity(name, metric, count, time.status)

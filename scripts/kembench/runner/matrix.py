@@ -261,6 +261,12 @@ class BuildMatrix:
             if benchmark.program.toolchain.symmetric.keeps_own:
                 borrowed.note(benchmark)
 
+    def require_kept_registers(self) -> None:
+        """Only the runner can restore the callee-saved registers that a scheme changes, so such a
+        scheme cannot be linked into any other program."""
+        for benchmark in (each for each in self.running if each.runner.protects_registers):
+            benchmark.fail(Failure(Status.UNSUPPORTED, "it changes callee-saved registers"))
+
     def describe(self, measured: list[str], command: list[str]) -> RunInfo:
         """The start of a run.json. Its entries are the benchmarks' own, and change with them."""
         signs = any(each.implementation.primitive.has_messages for each in self.benchmarks)

@@ -1,6 +1,5 @@
 """Check a binary's sizes, KATs, round trips and faults before anything is measured."""
 
-import hashlib
 import math
 from typing import Any
 
@@ -31,10 +30,6 @@ def kat_records(runner: Runner, count: int, **options: Any) -> list[KatRecord]:
     return vectors.from_runner(runner.kat(count, **options), runner.program.spec.form)
 
 
-def _hash(records: list[KatRecord]) -> str:
-    return hashlib.sha256(vectors.format_records(records).encode()).hexdigest()
-
-
 def in_published_layout(benchmark: Benchmark, records: list[KatRecord]) -> list[KatRecord]:
     """The records with any detached signatures laid out as in the scheme's own KAT."""
     spec, layouts = benchmark.program.spec, list(vectors.layouts(records))
@@ -45,7 +40,7 @@ def in_published_layout(benchmark: Benchmark, records: list[KatRecord]) -> list[
     for layout, own in zip(
         layouts, vectors.layouts(kat_records(benchmark.runner, count)), strict=True
     ):
-        if _hash(own) == spec.kats.get(count) or own[0] in firsts:
+        if vectors.sha256(own) == spec.kats.get(count) or own[0] in firsts:
             return layout
     return records
 
@@ -54,8 +49,8 @@ def _check_kats(benchmark: Benchmark) -> None:
     kats = benchmark.program.spec.kats
     records = kat_records(benchmark.runner, max(kats))
     for count, expected in sorted(kats.items()):
-        if expected not in map(_hash, vectors.layouts(records[:count])):
-            found, first = _hash(records[:count]), vectors.format_records(records[:1])
+        if expected not in map(vectors.sha256, vectors.layouts(records[:count])):
+            found, first = vectors.sha256(records[:count]), vectors.format_records(records[:1])
             raise Failure(
                 Status.KAT_FAILED,
                 f"the SHA-256 of its first {count} KAT record(s) is wrong",

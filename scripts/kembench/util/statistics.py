@@ -103,6 +103,15 @@ def point(values: Values, statistic: str) -> float:
     )
 
 
+def distribution(values: Values) -> dict[str, float | None]:
+    """The mean, the standard deviation and each of QUANTILES."""
+    return {
+        "mean": float(values.mean()),
+        "sd": float(values.std(ddof=1)) if len(values) > 1 else None,
+        **{name: float(np.quantile(values, share)) for name, share in QUANTILES.items()},
+    }
+
+
 def overhead(empty_laps: Values) -> float:
     """What reading a timer costs: the mean of the lower three quarters, which drops interrupts and
     blends a coarse timer's steps."""

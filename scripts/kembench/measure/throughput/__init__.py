@@ -7,7 +7,6 @@ from kembench.measure.rounds import Job, Rounds
 from kembench.measure.session import Measurement, Session
 from kembench.measure.throughput import cores, windows
 from kembench.measure.throughput.windows import LoadSeries, Rate
-from kembench.measure.time import summary
 from kembench.measure.time.conclusion import advise, workers_of
 from kembench.measure.time.inputs import InputSource
 from kembench.measure.time.workers import Workers
@@ -58,13 +57,13 @@ def _quantities(rates: dict[int, Rate], most: int) -> list[Quantity]:
     for count, rate in rates.items():
         status = Status.NOISY if rate.noise else Status.OK
         whole = replace(rate.interval, frequency=rate.frequency).estimate
-        found.append(summary.quantity("", f"throughput_on_{count}", whole, status))
+        found.append(metrics.estimated("", f"throughput_on_{count}", whole, status))
         if count == most:
             found.append(found[-1]._replace(metric="throughput"))
         if count > 1 and 1 in rates:
             share = Estimate(*windows.efficiency(rate, count, rates[1]))
             status = Status.NOISY if rates[1].noise else status
-            found.append(summary.quantity("", f"efficiency_on_{count}", share, status))
+            found.append(metrics.estimated("", f"efficiency_on_{count}", share, status))
     return found
 
 

@@ -9,41 +9,25 @@ from kembench.model import metrics
 from kembench.model.primitive import LOADED_FORMS, REJECTIONS
 from kembench.model.run import Quantity
 from kembench.model.status import Status
-from kembench.util.statistics import QUANTILES, Estimate, point
-
-
-def quantity(
-    operation: str, metric: str, found: Estimate, status: Status, counted_in: str = ""
-) -> Quantity:
-    """`counted_in` is the unit of the counter, for a metric that has none of its own."""
-    plain = Quantity(
-        operation, metric, found.value, metrics.find(metric).unit or counted_in, status
-    )
-    if math.isinf(found.half_width):
-        return plain
-    low, high = max(0.0, found.value - found.half_width), found.value + found.half_width
-    return plain._replace(low=low, high=high)
+from kembench.util.statistics import Estimate, distribution, point
 
 
 def _distribution(series: Series, verdict: Verdict, status: Status) -> list[Quantity]:
     """Where the cost depends on the input, users quote the mean, the median or the 99th percentile.
     Each then has its own interval, and is noisy if that is too wide or cannot be known."""
     chosen, values = verdict.chosen, series.values(verdict.chosen.kept)
-    numbers = {
-        "mean": float(values.mean()),
-        "sd": float(values.std(ddof=1)) if len(values) > 1 else None,
-        **{name: float(np.quantile(values, share)) for name, share in QUANTILES.items()},
-    }
     quantities = {
         name: Quantity(series.operation, f"time_{name}", value, series.unit, status)
-        for name, value in numbers.items()
+        for name, value in distribution(values).items()
     }
     goal = series.options.goal(input_dependent=True)
     for name in ("mean", "median", "p99") if chosen.input_dependent or series.by_mean else ():
         found = series.interval(chosen, name).estimate
         is_narrow = math.isfinite(found.percent) if name == "p99" else found.percent <= goal
         own = status if is_narrow else Status.NOISY
-        quantities[name] = quantity(series.operation, f"time_{name}", found, own, series.unit)
+        quantities[name] = metrics.estimated(
+            series.operation, f"time_{name}", found, own, series.unit
+        )
     return list(quantities.values())
 
 
@@ -51,7 +35,7 @@ def headline(series: Series, verdict: Verdict, operation: str, metric: str) -> Q
     """The time of one call alone, with its interval and status."""
     found, status = verdict.interval.estimate, Status.NOISY if verdict.noise else Status.OK
     one_call = Estimate(found.value / series.batch, found.half_width / series.batch)
-    return quantity(operation, metric, one_call, status, series.unit)
+    return metrics.estimated(operation, metric, one_call, status, series.unit)
 
 
 def of_series(series: Series, verdict: Verdict) -> list[Quantity]:
@@ -60,7 +44,7 @@ def of_series(series: Series, verdict: Verdict) -> list[Quantity]:
     if operation in REJECTIONS:
         valid = REJECTIONS[operation].operation
         return [
-            quantity(valid, f"{operation}_time", verdict.interval.estimate, status, unit),
+            metrics.estimated(valid, f"{operation}_time", verdict.interval.estimate, status, unit),
             metrics.quantity(valid, f"{operation}_input_dependent", int(chosen.input_dependent)),
         ]
 
@@ -73,7 +57,9 @@ def of_series(series: Series, verdict: Verdict) -> list[Quantity]:
     def plain(metric: str, value: float | None) -> Quantity:
         return metrics.quantity(operation, metric, value, status)
 
-    wall = quantity(operation, "wall", series.interval(chosen, statistic, "ns").estimate, status)
+    wall = metrics.estimated(
+        operation, "wall", series.interval(chosen, statistic, "ns").estimate, status
+    )
     if base := LOADED_FORMS.get(operation):
         return [
             headline(series, verdict, base, "loaded_time"),
@@ -82,7 +68,7 @@ def of_series(series: Series, verdict: Verdict) -> list[Quantity]:
         ]
     rate, low, high = (1e9 / ns if ns else None for ns in (wall.value, wall.high, wall.low))
     quantities = [
-        quantity(operation, "time", verdict.interval.estimate, status, unit),
+        metrics.estimated(operation, "time", verdict.interval.estimate, status, unit),
         wall,
         plain("ops_per_second", rate)._replace(low=low, high=high),
         metrics.quantity(operation, "input_dependent", int(chosen.input_dependent)),
