@@ -160,6 +160,7 @@ def test_kindi_is_clean(tmp_path, compiler):
     results = audit(tmp_path, "--kem", "kindi-*", "--cc", need(compiler), *levels)
     assert results.done.returncode == 0, results.done.stdout
     audited = [entry for entry in results.run["entries"] if len(entry["audited"]) == 6]
+    assert len({(entry["scheme"], entry["build"]) for entry in audited}) == 5 * 3
     for name in ("clean", "fft"):
         assert sum(entry["implementation"] == name for entry in audited) == 5 * 3
     counts = results.summary.query("unit == 'count'")

@@ -92,10 +92,11 @@ def test_a_note_keeps_its_data_and_braces_stay_text():
 @pytest.mark.parametrize("folder", sorted((ROOT / "tests" / "formats").iterdir()), ids=str)
 def test_the_registry_describes_every_stored_metric(folder):
     stored = kembench.load(folder).summary[["metric", "unit"]].drop_duplicates()
+    of_counter = ("ns",) if folder.is_file() else ("est-cycles", "ticks")  # The app has a clock.
     for name, unit in stored.itertuples(index=False):
         metric = metrics.find(name)
         assert name in metrics.KNOWN or metric.cores
-        assert metric.unit == unit or (not metric.unit and unit in ("est-cycles", "ticks", "ns"))
+        assert metric.unit == unit or (not metric.unit and unit in of_counter)
 
 
 def test_a_rate_ranks_highest_first(cli, tmp_path):
