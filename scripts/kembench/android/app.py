@@ -27,7 +27,7 @@ _RECORDS_WITHOUT_KAT = 2
 
 
 def _name(benchmark: Benchmark) -> str:
-    """That of its library. Android's installer skips a file whose name has unusual characters."""
+    """The name of its library. Android's installer skips names with unusual characters."""
     return f"kem_{short_hash(benchmark.entry.key)}"
 
 
@@ -47,7 +47,8 @@ def _link(matrix: BuildMatrix, system: Callable[[Plan], list[Path]]) -> dict[Ben
             except Failure as failure:
                 if "undefined" not in failure.detail:
                     raise
-                why = f"it needs more of Android than system.yml lists ({failure.detail})"
+                listed = "the part of Android's C library in platforms/android/system.yml"
+                why = f"it needs a name that is not in {listed} ({failure.detail})"
                 raise Failure(Status.UNSUPPORTED, why) from None
             benchmark.entry.sha256 = digest(library.executable)
     return planned

@@ -53,7 +53,7 @@ def command(
         Path,
         typer.Argument(
             metavar="DIR...",
-            help="A folder of `run` or a file of the app, or one for each machine.",
+            help="A results folder or a file that the app saved, or one for each machine.",
         ),
     ],
     kem: options.Kem = None,

@@ -239,7 +239,7 @@ CALLERS_HIDDEN = _detail(
 IN_APP = _caution(
     "in-app",
     "The times of the {phone} were taken in an Android app, on any core and without probes for "
-    "disturbed calls. They are not ranked with a runner's.",
+    "disturbed calls. They are not ranked with times taken outside an app.",
     names_scheme=True,
 )
 SLOWED = _caution(

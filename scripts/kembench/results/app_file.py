@@ -13,7 +13,7 @@ from kembench.results.sheet import contents
 from kembench.util.errors import KembenchError
 
 FORMAT_VERSION = 1
-MAX_BYTES = 64 << 20  # The default app's file has about 1.5 MB.
+MAX_BYTES = 64 << 20  # The default app's file has about 2 MB.
 _CURE = "Save it again in the app, and copy it whole."
 
 Count = Annotated[int, Field(ge=0, lt=1 << 53)]
@@ -89,7 +89,7 @@ class SavedRun(BaseModel):
 
 
 def is_one(path: Path) -> bool:
-    """It may have any name. No other file that kembench opens by itself is JSON."""
+    """Whether a file starts as the app's does. Its name may be anything."""
     with suppress(OSError), path.open("rb") as stream:
         return stream.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
     return False

@@ -41,7 +41,8 @@ def convert(rows: ArrayLike, watch: Stopwatch, process: int) -> Samples:
     count, ticks, instructions, empty_count, empty_ticks, preempted = table[:, 7:13].T
     samples["count"], samples["ticks"], samples["instructions"] = count, ticks, instructions
 
-    tick_overhead = overhead(empty_ticks)  # One value for a run would shift all its times alike.
+    # Each process measures its own overhead: one value for a run would shift all its times alike.
+    tick_overhead = overhead(empty_ticks)
     probes = np.maximum(table[:, 3:7].T - tick_overhead, 1)
     latencies, throughputs = probes[::2], probes[1::2]
     # In cycles for each add: 1/4 on a core that has four adders to itself.
